@@ -8,11 +8,11 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
+use crate::App;
 use crate::links::Holder;
 use crate::problem::{Problem, Reader, Reply};
 use crate::sight::Viewer;
 use crate::table::Table;
-use crate::{App, shelf};
 
 const COOKIE: &str = "bivouac";
 
@@ -36,11 +36,12 @@ struct Pass {
 impl Visit {
     /// The address under which this viewer's pages lie.
     pub fn base(&self) -> String {
-        self.table.base(self.viewer)
+        self.viewer.base(&self.table.name)
     }
 
-    pub fn revoked(&self) -> bool {
-        !self.app.links.opens(&self.pass.holder, &self.pass.key)
+    /// Whether the link has been revoked, or its campaign renamed or put away.
+    pub fn ended(&self) -> bool {
+        self.table.is_closed() || !self.app.links.opens(&self.pass.holder, &self.pass.key)
     }
 }
 
@@ -85,7 +86,7 @@ pub async fn admit(
                 let (who, pass) = passes
                     .find(|(who, _)| seat == Some(*who) || reader == Reader::Program)
                     .ok_or_else(|| Problem::forbidden("Your link opens only your own character's pages."))?;
-                scope = table.base(Viewer::Player(who));
+                scope = Viewer::Player(who).base(name);
                 (pass, Viewer::Player(who))
             }
         };
@@ -93,6 +94,7 @@ pub async fn admit(
     } else if gm.is_none() {
         return Err(stranger());
     }
+    request.extensions_mut().insert(reader);
     let mut response = next.run(request).await;
     if let Some(key) = in_link.filter(|_| reader != Reader::Program) {
         // Browsers share a host's cookies among its ports, so each server names its own.
@@ -122,14 +124,4 @@ fn stranger() -> Problem {
     let message = "This needs a secret link that is still good. The GM's is printed when Bivouac starts; \
                    players get theirs from the GM.";
     Problem::new(StatusCode::UNAUTHORIZED, message)
-}
-
-impl Table {
-    /// The address under which a viewer's pages lie.
-    pub fn base(&self, viewer: Viewer) -> String {
-        match viewer {
-            Viewer::Gm => shelf::address(&self.name),
-            Viewer::Player(who) => format!("{}/p/{who}", shelf::address(&self.name)),
-        }
-    }
 }

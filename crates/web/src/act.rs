@@ -2,17 +2,15 @@
 
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use bivouac_campaign::{Command, Did, Request, Snapshot, words};
-use bivouac_engine::{Call, PARTY};
-use bivouac_rules::Action;
+use bivouac_campaign::{Did, Request, words};
+use bivouac_engine::{NoteKind, PARTY};
 use maud::{Markup, html};
 
 use crate::access::Visit;
-use crate::form::{self, ActionForm, Args, Fields};
+use crate::form::{self, Args, Fields};
+use crate::pieces::{frame, headline};
 use crate::problem::{Problem, Reply};
-use crate::sight::{Seen, Thing, Viewer};
 use crate::table::Progress;
-use crate::view::{frame, headline, refusal_slot, sheet_head};
 use crate::{Routes, pages};
 
 const NOTES_IN_TOAST: usize = 3;
@@ -25,80 +23,16 @@ pub fn routes() -> Routes {
         .route("/answer", post(answer))
 }
 
-/// Has the script go to another page.
-pub fn go_to(address: &str) -> Response {
-    [("x-bivouac-next", address.to_owned())].into_response()
-}
-
 async fn open(visit: Visit, fields: Fields) -> Reply {
     let view = visit.table.view()?;
     let action = fields.action(&view.snapshot.rules.outline)?;
-    let form = action_form(&visit, action, fields.call(action, &Args::new()).args, None)?;
+    let form = form::action_form(&visit, action, fields.call(action, &Args::new()).args, None)?;
     frame::sheet(&visit, &action.label, form)
-}
-
-/// An action's form with its first preview. A new command starts from the usual camp.
-pub fn action_form(visit: &Visit, action: &Action, mut args: Args, amends: Option<i64>) -> Reply {
-    if !visit.viewer.sees(Thing::Action(action)) {
-        return Err(Problem::forbidden("Only the GM can do that."));
-    }
-    let view = visit.table.view()?;
-    let seen = Seen::new(&view, visit.viewer);
-    if let (Viewer::Player(who), Some(first)) = (visit.viewer, action.inputs.first()) {
-        args.insert(first.name.clone(), vec![seen.name(who).to_owned()]);
-    }
-    let request = Request::act(Call { action: action.name.clone(), args: args.clone(), force: false });
-    let preview = foresee(visit, amended(request, amends)).unwrap_or_else(|problem| problem.last_word().markup());
-    let usual = if amends.is_none() { usual(visit.viewer, &view.snapshot, action) } else { Args::new() };
-    let args = usual.into_iter().chain(args).collect();
-    Ok(ActionForm { seen: &seen, rules: &view.snapshot.rules, base: &visit.base(), action, args: &args, amends }
-        .render(preview))
-}
-
-/// A command line to look over and change, beside its preview.
-pub fn line_form(visit: &Visit, title: &str, line: &str, amends: Option<i64>) -> Reply {
-    let view = visit.table.view()?;
-    let request = words::split(line).and_then(|typed| words::parse(&view.snapshot.rules.outline, &typed));
-    let preview = request.map_err(Problem::from).and_then(|request| foresee(visit, amended(request, amends)));
-    let base = visit.base();
-    Ok(html! {
-        form.sheet method="post" action={ (base) "/act" } data-preview={ (base) "/preview" } {
-            @if let Some(number) = amends { input type="hidden" name="amend" value=(number); }
-            (sheet_head(title, html! {}))
-            .sheet-body {
-                label.field.inputs { span.label { "Command" } input name="line" value=(line) autocomplete="off" spellcheck="false"; }
-                (form::preview_pane(preview.unwrap_or_else(|problem| problem.last_word().markup())))
-            }
-            footer { (refusal_slot()) .buttons { button.primary data-first { "Go ahead" } } }
-        }
-    })
-}
-
-fn usual(viewer: Viewer, now: &Snapshot, action: &Action) -> Args {
-    if viewer.sees(Thing::Workings) { form::usual(now, action) } else { Args::new() }
 }
 
 async fn preview(visit: Visit, fields: Fields) -> Reply {
     let request = request(&visit, &fields)?;
-    foresee(&visit, request).map_err(Problem::last_word)
-}
-
-/// The preview of a request, or what it still lacks.
-fn foresee(visit: &Visit, request: Request) -> Reply {
-    let view = visit.table.view()?;
-    let command = if let Command::Amend { command, .. } = &request.command { command } else { &request.command };
-    if let Command::Act(calls) = command
-        && let Some(call) = calls.first()
-        && let Some(action) = view.snapshot.rules.outline.actions.iter().find(|action| action.name == call.action)
-        && let Some(input) = form::missing(action, call)
-    {
-        return Ok(html! { p.quiet { "Fill in “" (input.label) "” to see it." } });
-    }
-    let (before, receipt) = visit.table.preview(visit.viewer, request.clone())?;
-    // Odds would give away secret DCs and circumstances.
-    let wanted = visit.viewer.sees(Thing::Workings) && !receipt.entry.answers.is_empty();
-    let odds = wanted.then(|| form::odds(&before, &request)).flatten().unwrap_or_default();
-    Ok(html! { (odds) (form::preview(visit.viewer, &before, &receipt)?) })
+    form::foresee(&visit, request).map_err(Problem::last_word)
 }
 
 /// Reads an action's form, or a command line.
@@ -107,8 +41,7 @@ fn request(visit: &Visit, fields: &Fields) -> Reply<Request> {
     let amends = fields.number("amend")?;
     let mut request = if fields.get("do").is_some() {
         let action = fields.action(&now.rules.outline)?;
-        let usual = if amends.is_none() { usual(visit.viewer, now, action) } else { Args::new() };
-        Request::act(fields.call(action, &usual))
+        Request::act(fields.call(action, &form::usual(visit.viewer, now, action, amends)))
     } else {
         let empty = || Problem::bad_input("Type a command first, as you would in a terminal.");
         let line = fields.get("line").or(fields.get("press")).ok_or_else(empty)?;
@@ -116,22 +49,12 @@ fn request(visit: &Visit, fields: &Fields) -> Reply<Request> {
     };
     let rolls = fields.filled("rolls").flat_map(|rolls| rolls.split(';')).map(str::trim);
     request.rolls.extend(rolls.filter(|roll| !roll.is_empty()).map(str::to_owned));
-    Ok(amended(request, amends))
-}
-
-fn amended(request: Request, number: Option<i64>) -> Request {
-    match number {
-        Some(number) => {
-            let command = Command::Amend { number, command: Box::new(request.command) };
-            Request { command, words: Vec::new(), ..request }
-        }
-        None => request,
-    }
+    Ok(form::amended(request, amends))
 }
 
 async fn act(visit: Visit, fields: Fields) -> Reply<Response> {
     if let Some(line) = fields.get("press")
-        && let Some(form) = form_for_button(&visit, line)?
+        && let Some(form) = form::form_for_button(&visit, line)?
     {
         return Ok(form.into_response());
     }
@@ -145,7 +68,7 @@ async fn act(visit: Visit, fields: Fields) -> Reply<Response> {
         true => {
             let mut typed = words::split(fields.require("line")?)?;
             typed.retain(|word| word != "--dry-run");
-            line_form(&visit, "Dry run", &words::join(&typed), None)
+            form::line_form(&visit, "Dry run", &words::join(&typed), None)
         }
         false => write(&visit, &fields, request),
     };
@@ -156,23 +79,6 @@ async fn act(visit: Visit, fields: Fields) -> Reply<Response> {
 pub fn write(visit: &Visit, fields: &Fields, request: Request) -> Reply {
     let request = Request { ask: true, force: request.force || fields.get("force").is_some(), ..request };
     Ok(toast(visit, visit.table.play(visit.viewer, fields.revision()?, request)?))
-}
-
-/// A sheet's button acts at once, unless its action has more to ask. Then this is the form that it opens.
-fn form_for_button(visit: &Visit, line: &str) -> Reply<Option<Markup>> {
-    let view = visit.table.view()?;
-    let outline = &view.snapshot.rules.outline;
-    let words = words::split(line)?;
-    let Some((action, rest)) = words::find_action(outline, &words) else { return Ok(None) };
-    let args = match words::parse(outline, &words).map(|request| request.command) {
-        Ok(Command::Act(mut calls)) if calls.len() == 1 => calls.remove(0).args,
-        _ => action.inputs.iter().zip(rest).map(|(input, word)| (input.name.clone(), vec![word.clone()])).collect(),
-    };
-    let mut unfilled = action.inputs.iter().filter(|input| !args.contains_key(&input.name));
-    match unfilled.any(|input| input.required || !(input.positional || input.rare || input.idle)) {
-        true => action_form(visit, action, args, None).map(Some),
-        false => Ok(None),
-    }
 }
 
 async fn answer(visit: Visit, fields: Fields) -> Reply {
@@ -201,8 +107,8 @@ fn toast(visit: &Visit, progress: Progress) -> Markup {
     let title = crate::sight::title(&receipt.after.rules.outline, &receipt.entry.command);
     let mut notes = visit.viewer.notes(&receipt.notes);
     // This screen may be facing the table, and a toast draws the eye.
-    notes.retain(|note| !note.secret && note.kind != bivouac_engine::NoteKind::Assumed);
-    notes.sort_by_key(|note| (note.kind != bivouac_engine::NoteKind::Warning, note.who == PARTY));
+    notes.retain(|note| !note.secret && note.kind != NoteKind::Assumed);
+    notes.sort_by_key(|note| (note.kind != NoteKind::Warning, note.who == PARTY));
     html! {
         .toast {
             b { @match receipt.did { Did::Played => {}, Did::Undid => "Undone: ", Did::Redid => "Redone: " } (title) }

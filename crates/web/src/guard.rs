@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use axum::extract::connect_info::Connected;
@@ -14,14 +14,13 @@ use axum::response::{IntoResponse, Response};
 use axum::serve::IncomingStream;
 use tokio::net::TcpListener;
 
-use crate::App;
-use crate::pages::exchange;
-use crate::problem::Problem;
+use crate::problem::{Problem, Reader};
+use crate::{App, lock, upload};
 
 /// How much one visitor may ask of the server.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Bytes in a request's body.
+    /// Bytes in a request's body, unless it brings files.
     pub body: usize,
     /// Requests that one address may make at once.
     pub burst: u32,
@@ -74,7 +73,7 @@ impl Allowances {
         let left_now = |(left, then): (f64, Instant)| {
             burst.min(left + now.duration_since(then).as_secs_f64() * f64::from(limits.per_second))
         };
-        let mut visitors = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut visitors = lock(&self.0);
         let left = visitors.remove(&visitor).map_or(burst, left_now);
         visitors.retain(|_, allowance| left_now(*allowance) < burst);
         visitors.insert(visitor, (if left >= 1.0 { left - 1.0 } else { left }, now));
@@ -88,21 +87,19 @@ pub async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
-    let reader = crate::problem::Reader::of(&request);
-    let body = if exchange::is_upload(request.uri().path()) { exchange::UPLOAD_BYTES } else { app.limits.body };
-    let limits = Limits { body, ..app.limits };
-    let mut response = match admit(&app, limits, ends, request.headers()) {
+    let reader = Reader::of(&request);
+    let mut response = match admit(&app, ends, request.headers()) {
         Ok(()) => next.run(request).await,
         Err(problem) => problem.into_response(),
     };
-    response = reader.explain(response, limits).await;
+    response = reader.explain(response, app.limits).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
-fn admit(app: &App, limits: Limits, ends: Ends, headers: &HeaderMap) -> Result<(), Problem> {
+fn admit(app: &App, ends: Ends, headers: &HeaderMap) -> Result<(), Problem> {
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     if !is_ours(host, ends.here) {
         return Err(Problem::forbidden("This server answers only at its own address: use the link that it printed."));
@@ -115,9 +112,11 @@ fn admit(app: &App, limits: Limits, ends: Ends, headers: &HeaderMap) -> Result<(
         return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, message));
     }
     let length = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
-    match length.is_some_and(|length| length > limits.body as u64) {
-        true => Err(Problem::too_large(limits)),
-        false => Ok(()),
+    let over = |most: usize| length.is_some_and(|length| length > most as u64);
+    match upload::is_upload(headers) {
+        true if over(upload::MOST_BYTES) => Err(upload::too_large()),
+        false if over(app.limits.body) => Err(Problem::too_large(app.limits)),
+        _ => Ok(()),
     }
 }
 

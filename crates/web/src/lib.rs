@@ -7,19 +7,21 @@ mod form;
 mod guard;
 mod links;
 mod live;
-mod moment;
 mod pages;
 mod pending;
+mod pieces;
 mod problem;
+mod reply;
 mod shelf;
 mod sight;
 mod table;
+mod upload;
 mod view;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -145,7 +147,7 @@ impl Server {
 /// Only what is added after the `route_layer` can be had without a link.
 fn router(app: Arc<App>) -> Router {
     let seats = || act::routes().merge(pages::for_everyone()).route("/events", get(live::screen));
-    pages::home::routes()
+    pages::outside()
         .nest("/c/{campaign}", seats().merge(pages::for_gm()))
         .nest("/c/{campaign}/p/{player}", seats())
         .merge(api::routes())
@@ -159,3 +161,8 @@ fn router(app: Arc<App>) -> Router {
 }
 
 type Routes = Router<Arc<App>>;
+
+/// A request that panicked has rolled its write back, and must not shut the others out.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

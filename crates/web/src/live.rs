@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::Body;
 use axum::http::{StatusCode, header};
+use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use tokio::time::{Instant, interval_at};
@@ -13,11 +13,13 @@ use tokio::time::{Instant, interval_at};
 use crate::access::Visit;
 use crate::problem::{Problem, Reply};
 use crate::sight::Seen;
-use crate::table::{View, lock};
-use crate::view;
+use crate::view::View;
+use crate::{lock, pieces};
 
 /// A write now and then finds out that a phone has gone.
 const HEARTBEAT: Duration = Duration::from_secs(15);
+/// How soon a browser is to connect again.
+const RETRY: Duration = Duration::from_secs(1);
 
 /// One of the live screens that a link may hold open.
 struct Screen(Visit);
@@ -42,14 +44,14 @@ impl Drop for Screen {
     }
 }
 
-/// Streams what `tell` makes of each view, which must be one line or empty, until the link is revoked.
+/// Streams what `tell` makes of each view, unless that is empty, until the visit has ended.
 pub fn follow(visit: Visit, tell: impl FnMut(&Visit, &View) -> String + Send + 'static) -> Reply<Response> {
     let (mut views, revocations) = visit.table.subscribe();
     views.mark_changed();
     let heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
-    let start = Some((Screen::open(visit)?, views, revocations, heartbeat, tell, "retry: 1000\n"));
+    let start = Some((Screen::open(visit)?, views, revocations, heartbeat, tell));
     let events = stream::unfold(start, async |state| {
-        let (screen, mut views, mut revocations, mut heartbeat, mut tell, preamble) = state?;
+        let (screen, mut views, mut revocations, mut heartbeat, mut tell) = state?;
         loop {
             let changed = tokio::select! {
                 biased;
@@ -61,17 +63,17 @@ pub fn follow(visit: Visit, tell: impl FnMut(&Visit, &View) -> String + Send + '
                 let view = views.borrow_and_update().clone();
                 match tell(&screen.0, &view).as_str() {
                     "" => continue,
-                    data => [preamble, "data: ", data, "\n\n"].concat(),
+                    data => Event::default().data(data).retry(RETRY),
                 }
-            } else if screen.0.revoked() {
-                return Some((Ok::<_, Infallible>("event: revoked\ndata: revoked\n\n".to_owned()), None));
+            } else if screen.0.ended() {
+                return Some((Ok::<_, Infallible>(Event::default().event("revoked").data("revoked")), None));
             } else {
-                ":\n\n".to_owned()
+                Event::DEFAULT_KEEP_ALIVE
             };
-            return Some((Ok(event), Some((screen, views, revocations, heartbeat, tell, ""))));
+            return Some((Ok(event), Some((screen, views, revocations, heartbeat, tell))));
         }
     });
-    Ok(([(header::CONTENT_TYPE, "text/event-stream")], Body::from_stream(events)).into_response())
+    Ok(([(header::CACHE_CONTROL, "no-store")], Sse::new(events)).into_response())
 }
 
 /// The stream of a page: the HTML of each live region that differs from what was last sent.
@@ -79,8 +81,8 @@ pub async fn screen(visit: Visit) -> Reply<Response> {
     let mut sent = Arc::new(Vec::new());
     follow(visit, move |visit, view| {
         let draw = || {
-            let regions = view::live_regions(&Seen::new(view, visit.viewer), &visit.base());
-            Arc::new(regions.into_iter().map(|region| one_line(region.into_string())).collect())
+            let regions = pieces::live_regions(&Seen::new(view, visit.viewer), &visit.base());
+            Arc::new(regions.into_iter().map(|region| region.into_string()).collect())
         };
         let regions = lock(&view.drawn).entry(visit.viewer).or_insert_with(draw).clone();
         let changed = regions.iter().enumerate().filter(|(at, region)| sent.get(*at) != Some(*region));
@@ -88,12 +90,4 @@ pub async fn screen(visit: Visit) -> Reply<Response> {
         sent = regions;
         html
     })
-}
-
-/// A line break would end the event's data, and let a name forge an event of its own.
-fn one_line(html: String) -> String {
-    match html.contains('\n') || html.contains('\r') {
-        true => html.replace('\n', "&#10;").replace('\r', "&#13;"),
-        false => html,
-    }
 }

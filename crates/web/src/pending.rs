@@ -15,8 +15,6 @@ use crate::sight::Viewer;
 
 /// Each round plays the command again.
 const MOST_ROUNDS: usize = 400;
-/// How many of a roll or a choice are left to the campaign in one round, when nobody is to be asked.
-const BATCH: usize = 250;
 const MOST_LOOKED_PAST: usize = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,12 +61,13 @@ impl Pending {
         self.request.revision = Some(now.revision);
         self.held = None;
         for _ in 0..MOST_ROUNDS {
-            let (question, so_far) = match campaign.write(&self.request) {
+            // An answer that was given early has to meet its question first.
+            let request = Request { unaided: unasked && self.early.is_empty(), ..self.request.clone() };
+            let (question, so_far) = match campaign.write(&request) {
                 Err(Error::Question { question, so_far }) => (*question, so_far),
                 done => return done.map(Some),
             };
             match take(&mut self.early, &question).or(unasked.then_some(None)) {
-                Some(None) if unasked && self.early.is_empty() => leave(&mut self.request, &question),
                 Some(answer) => self.request.given.push(Given::to(&question, answer)),
                 None => {
                     // Whatever else this character said early was about a night that went otherwise.
@@ -79,7 +78,7 @@ impl Pending {
                 }
             }
         }
-        Err(too_many())
+        Err(Error::refusal("this takes too many real dice and choices: do it in shorter steps"))
     }
 
     fn look_ahead(&mut self, campaign: &mut Campaign, mut question: Question, mut so_far: Vec<Note>) {
@@ -149,22 +148,7 @@ fn take(early: &mut Vec<(Question, Option<Answer>)>, question: &Question) -> Opt
     Some(early.remove(at).1)
 }
 
-fn leave(request: &mut Request, question: &Question) {
-    request.given.extend(std::iter::repeat_n(Given::to(question, None), BATCH));
-}
-
-fn too_many() -> Error {
-    Error::refusal("this takes too many real dice and choices: do it in shorter steps")
-}
-
 /// What a command would do, with example dice and each choice's default. Nothing is saved.
 pub fn rehearse(campaign: &mut Campaign, request: Request) -> Result<Receipt> {
-    let mut request = Request { dry_run: true, other_dice: true, ask: true, key: None, ..request };
-    for _ in 0..MOST_ROUNDS {
-        match campaign.write(&request) {
-            Err(Error::Question { question, .. }) => leave(&mut request, &question),
-            done => return done,
-        }
-    }
-    Err(too_many())
+    campaign.write(&Request { dry_run: true, other_dice: true, unaided: true, key: None, ..request })
 }

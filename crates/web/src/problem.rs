@@ -10,7 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Limits;
-use crate::view::{frame, prose};
+use crate::pieces::{frame, prose};
 
 /// Why nothing happened.
 #[derive(Clone, Debug, Serialize, ToSchema)]

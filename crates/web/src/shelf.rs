@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
 use bivouac_campaign::{Campaign, Error, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::lock;
 use crate::problem::{Problem, Reply};
 use crate::table::Table;
 
 const EXTENSION: &str = "bivouac";
+/// Within the folder. Nothing is ever deleted.
+const PUT_AWAY: &str = "put-away";
 const LONGEST_NAME: usize = 60;
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
@@ -19,6 +22,7 @@ pub struct Shelf {
     pub folder: PathBuf,
     /// A campaign outside the folder that the command line named, and what it is called here.
     guest: Option<(String, PathBuf)>,
+    /// Held while a file is made or moved, so that nobody opens it meanwhile.
     open: Mutex<HashMap<String, Arc<Table>>>,
 }
 
@@ -34,6 +38,55 @@ pub fn address(name: &str) -> String {
 
 fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn campaigns_in(folder: &Path) -> BTreeMap<String, PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_campaign = |path: &PathBuf| path.extension().is_some_and(|ending| ending == EXTENSION) && path.is_file();
+    paths.filter(is_campaign).map(|path| (name_of(&path), path)).collect()
+}
+
+fn file_in(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.{EXTENSION}"))
+}
+
+/// Some systems tell no capital from a small letter in a file's name.
+fn is_taken(name: &str, files: &BTreeMap<String, PathBuf>) -> bool {
+    files.keys().any(|taken| taken.to_lowercase() == name.to_lowercase())
+}
+
+/// `name`, with a number after it if that is needed to make it new.
+pub fn unused(name: &str, files: &BTreeMap<String, PathBuf>) -> String {
+    let numbered = (2..).map(|number| format!("{name} {number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name, files)).unwrap_or_default()
+}
+
+fn check_name(name: &str, others: &BTreeMap<String, PathBuf>) -> Reply<()> {
+    let unfit = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    if name.is_empty() || name.starts_with('.') || name.chars().count() > LONGEST_NAME || name.contains(unfit) {
+        Err(Problem::bad_input(format!(
+            r#"A campaign's name is also its file's: use 1 to {LONGEST_NAME} letters, no dot at the start, and none of / \ : * ? " < > |"#
+        )))
+    } else if is_taken(name, others) {
+        Err(Problem::bad_input(format!("You already have a campaign called `{name}`: pick another name.")))
+    } else {
+        Ok(())
+    }
+}
+
+fn missing(name: &str) -> Problem {
+    Problem::new(
+        StatusCode::NOT_FOUND,
+        format!("There is no campaign called `{name}`: it may have been renamed or put away."),
+    )
+}
+
+fn move_file(from: &Path, folder: &Path, name: &str) -> Reply<()> {
+    // Opening it rolls back what a crash left in the journal beside it. A damaged file is moved as it is.
+    drop(Campaign::open(from));
+    let moved = std::fs::create_dir_all(folder).and_then(|()| std::fs::rename(from, file_in(folder, name)));
+    let failed = |cause| format!("cannot move {} ({cause}): close any program that is using it", from.display());
+    Ok(moved.map_err(|cause| Error::File(failed(cause)))?)
 }
 
 impl Shelf {
@@ -59,9 +112,18 @@ impl Shelf {
 
     /// Every campaign, by name.
     pub fn files(&self) -> BTreeMap<String, PathBuf> {
-        let inside = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let inside = inside.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-        inside.map(|path| (name_of(&path), path)).chain(self.guest.clone()).filter(|(_, path)| path.is_file()).collect()
+        let mut files = campaigns_in(&self.folder);
+        files.extend(self.guest.clone().filter(|(_, path)| path.is_file()));
+        files
+    }
+
+    pub fn files_put_away(&self) -> BTreeMap<String, PathBuf> {
+        campaigns_in(&self.folder.join(PUT_AWAY))
+    }
+
+    /// Whether the command line named this campaign's file, which must then stay where it is.
+    pub fn is_guest(&self, name: &str) -> bool {
+        self.guest.as_ref().is_some_and(|(guest, _)| guest == name)
     }
 
     /// The campaign to open at the start, if there can be no doubt.
@@ -79,48 +141,65 @@ impl Shelf {
         self.guest.as_ref().filter(|(_, path)| !path.exists()).map(|(name, _)| name.as_str())
     }
 
-    /// `name`, with a number after it if that is needed to make it new.
-    pub fn unused(&self, name: &str) -> String {
-        let files = self.files();
-        let numbered = (2..).map(|number| format!("{name} {number}"));
-        std::iter::once(name.to_owned()).chain(numbered).find(|name| !files.contains_key(name)).unwrap_or_default()
-    }
-
     pub fn table(&self, name: &str) -> Reply<Arc<Table>> {
-        let mut open = self.tables();
+        let mut open = lock(&self.open);
         if let Some(table) = open.get(name) {
             return Ok(table.clone());
         }
-        let missing = || Problem::new(StatusCode::NOT_FOUND, format!("There is no campaign called `{name}`."));
-        let table = Table::new(name, Campaign::open(&self.files().remove(name).ok_or_else(missing)?)?)?;
+        let table = Table::open(name, self.files().remove(name).ok_or_else(|| missing(name))?)?;
         open.insert(name.to_owned(), table.clone());
         Ok(table)
     }
 
     /// Has `make` write a new campaign file, and returns the campaign's address.
-    pub fn create(&self, name: &str, make: impl FnOnce(&Path) -> Result<Campaign>) -> Reply<String> {
-        let name = name.trim();
-        let unfit = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-        if name.is_empty() || name.starts_with('.') || name.chars().count() > LONGEST_NAME || name.contains(unfit) {
-            return Err(Problem::bad_input(format!(
-                r#"A campaign's name is also its file's: use 1 to {LONGEST_NAME} letters, no dot at the start, and none of / \ : * ? " < > |"#
-            )));
-        }
-        if self.files().keys().any(|taken| taken.to_lowercase() == name.to_lowercase()) {
-            return Err(Problem::bad_input(format!("You already have a campaign called `{name}`: pick another name.")));
-        }
-        let guest = self.guest.clone().filter(|(guest, _)| guest == name).map(|(_, path)| path);
-        let campaign = make(&guest.unwrap_or_else(|| self.folder.join(format!("{name}.{EXTENSION}"))))?;
-        self.tables().insert(name.to_owned(), Table::new(name, campaign)?);
+    pub fn create<T>(&self, name: &str, make: impl FnOnce(&Path) -> Result<T>) -> Reply<String> {
+        let mut open = lock(&self.open);
+        check_name(name, &self.files())?;
+        // One of that name may have been taken out of the folder by hand.
+        open.remove(name).inspect(|table| table.close());
+        let guest = self.guest.clone().filter(|_| self.is_guest(name));
+        make(&guest.map_or_else(|| file_in(&self.folder, name), |(_, path)| path))?;
         Ok(address(name))
+    }
+
+    pub fn rename(&self, name: &str, to: &str) -> Reply<()> {
+        self.take_out(name, &self.folder, |mut others| {
+            others.extend(self.guest.clone());
+            check_name(to, &others).map(|()| to.to_owned())
+        })
+    }
+
+    pub fn put_away(&self, name: &str) -> Reply<()> {
+        self.take_out(name, &self.folder.join(PUT_AWAY), |_| Ok(unused(name, &self.files_put_away())))
+    }
+
+    pub fn bring_back(&self, name: &str) -> Reply<()> {
+        let _open = lock(&self.open);
+        let from = self.files_put_away().remove(name).ok_or_else(|| missing(name))?;
+        move_file(&from, &self.folder, &unused(name, &self.files()))
     }
 
     /// Has every live screen check that its link is still good.
     pub fn check_links(&self) {
-        self.tables().values().for_each(|table| table.check_links());
+        lock(&self.open).values().for_each(|table| table.check_links());
     }
 
-    fn tables(&self) -> MutexGuard<'_, HashMap<String, Arc<Table>>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Closes a campaign and moves its file, to the name that `pick` chooses in view of the other campaigns.
+    fn take_out(
+        &self,
+        name: &str,
+        folder: &Path,
+        pick: impl FnOnce(BTreeMap<String, PathBuf>) -> Reply<String>,
+    ) -> Reply<()> {
+        let (mut open, mut files) = (lock(&self.open), self.files());
+        let from = files.remove(name).ok_or_else(|| missing(name))?;
+        if self.is_guest(name) {
+            return Err(Problem::bad_input(
+                "Bivouac was started on this file: move it yourself once Bivouac is closed.",
+            ));
+        }
+        let to = pick(files)?;
+        open.remove(name).inspect(|table| table.close());
+        move_file(&from, folder, &to)
     }
 }

@@ -2,12 +2,14 @@
 
 use bivouac_campaign::{Command, Entry, Error, Request, Snapshot};
 use bivouac_engine::{Call, Due, Note, NoteKind, PARTY, Question, Sheet, Shown};
-use bivouac_rules::{Action, Input, Key, Kind, Outline};
+use bivouac_rules::{Action, Input, Key, Outline};
 use serde::{Deserialize, Serialize};
 
+use crate::form::{action_named, names_characters};
 use crate::pending::Pending;
 use crate::problem::{Problem, Reply};
-use crate::table::View;
+use crate::shelf;
+use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Viewer {
@@ -54,6 +56,14 @@ impl Viewer {
             Thing::Action(action) => action.player,
             Thing::Input(input) => !input.secret,
             _ => false,
+        }
+    }
+
+    /// The address under which this viewer's pages of a campaign lie.
+    pub fn base(self, campaign: &str) -> String {
+        match self {
+            Self::Gm => shelf::address(campaign),
+            Self::Player(who) => format!("{}/p/{who}", shelf::address(campaign)),
         }
     }
 
@@ -119,16 +129,15 @@ impl Viewer {
 
 /// Whether a call is a player's action that names their character first, and nobody else anywhere.
 fn is_own(own: u32, now: &Snapshot, call: &Call) -> bool {
-    let Some(action) = now.rules.outline.actions.iter().find(|action| action.name == call.action) else { return false };
+    let Some(action) = action_named(&now.rules.outline, &call.action) else { return false };
     let is_them = |name: &str| now.state.find(name) == Ok(own);
-    let names_people = |kind| matches!(kind, Kind::Character | Kind::Characters);
-    let first = action.inputs.first().filter(|input| names_people(input.kind));
+    let first = action.inputs.first().filter(|input| names_characters(input));
     let named = first.and_then(|input| call.args.get(&input.name)).is_some_and(|names| !names.is_empty());
     let only_them = call.args.iter().all(|(name, values)| {
         action.inputs.iter().find(|input| input.name == *name && !input.secret).is_some_and(|input| {
             values.iter().all(|value| match value.split_once('=').filter(|_| input.per_character) {
-                Some((who, value)) => is_them(who) && (!names_people(input.kind) || is_them(value)),
-                None => !names_people(input.kind) || value.split(',').all(is_them),
+                Some((who, value)) => is_them(who) && (!names_characters(input) || is_them(value)),
+                None => !names_characters(input) || value.split(',').all(is_them),
             })
         })
     });
@@ -141,7 +150,7 @@ pub fn title(outline: &Outline, command: &Command) -> String {
         Command::New => "The campaign begins".to_owned(),
         Command::Act(calls) => {
             let name = calls.first().map_or("", |call| &call.action);
-            outline.actions.iter().find(|action| action.name == name).map_or(name, |action| &action.label).to_owned()
+            action_named(outline, name).map_or(name, |action| &action.label).to_owned()
         }
         Command::Rules(_) => "The rules change".to_owned(),
         Command::Undo => "Undo".to_owned(),

@@ -1,18 +1,19 @@
 //! One open campaign: every write goes through here, and every screen follows its view.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bivouac_campaign::{Campaign, Did, Error, Receipt, Request, Result, Snapshot, read_answer};
 use tokio::sync::watch;
 
-use crate::links;
-use crate::moment::Recent;
-pub use crate::moment::View;
+use crate::pages::lab::Job;
 use crate::pending::{self, Pending};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Thing, Viewer};
+use crate::view::{Recent, View};
+use crate::{links, lock};
 
 /// How soon a command given in a terminal reaches the screens.
 const POLL: Duration = Duration::from_millis(100);
@@ -22,24 +23,22 @@ const KEPT_IDENTITY: &str = "web-identity";
 
 pub struct Table {
     pub name: String,
-    campaign: Mutex<Campaign>,
+    pub path: PathBuf,
+    /// `None` once it is closed.
+    campaign: Mutex<Option<Campaign>>,
     views: watch::Sender<Arc<View>>,
-    /// Ticks when a link is revoked.
+    /// Ticks when a link is revoked, or the table closed.
     revocations: watch::Sender<()>,
     /// How many live screens each viewer has open.
     pub screens: Mutex<HashMap<Viewer, usize>>,
     /// The latest simulation, running or done.
-    pub lab: Mutex<Option<Arc<crate::pages::lab::Job>>>,
+    pub lab: Mutex<Option<Arc<Job>>>,
 }
 
 /// What became of a write.
 pub enum Progress {
     Done(Box<Receipt>),
     Waiting,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Brings the waiting commands up to this snapshot, and stores them.
@@ -57,15 +56,16 @@ fn keep(campaign: &Campaign, pending: &[Pending]) -> Result<()> {
 }
 
 impl Table {
-    /// The campaign may be one in memory.
-    pub fn new(name: &str, mut campaign: Campaign) -> Result<Arc<Self>> {
+    pub fn open(name: &str, path: PathBuf) -> Result<Arc<Self>> {
+        let mut campaign = Campaign::open(&path)?;
         // A question that another release left unanswered is not worth refusing the campaign for.
         let pending = campaign.kept(KEPT_PENDING)?.and_then(|text| serde_json::from_str(&text).ok());
         let (snapshot, recent) = (campaign.snapshot()?, Recent::read(&campaign)?);
         let view = view_of(&mut campaign, snapshot, recent, pending.unwrap_or_default())?;
         let table = Arc::new(Self {
             name: name.to_owned(),
-            campaign: Mutex::new(campaign),
+            path,
+            campaign: Mutex::new(Some(campaign)),
             views: watch::Sender::new(Arc::new(view)),
             revocations: watch::Sender::new(()),
             screens: Mutex::default(),
@@ -86,12 +86,34 @@ impl Table {
     }
 
     /// The campaign as it stands, whichever program last wrote to it.
-    pub fn view(&self) -> Result<Arc<View>> {
-        self.current(&mut lock(&self.campaign))
+    pub fn view(&self) -> Reply<Arc<View>> {
+        self.with(|_, view| Ok(view))
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&Campaign) -> Result<T>) -> Result<T> {
-        read(&lock(&self.campaign))
+    /// For a short read: everyone else waits for it.
+    pub fn read<T>(&self, read: impl FnOnce(&Campaign) -> Result<T>) -> Reply<T> {
+        self.with(|campaign, _| Ok(read(campaign)?))
+    }
+
+    /// For long work, which gets a thread and a connection of its own so that the table goes on answering.
+    pub async fn read_apart<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Campaign) -> Reply<T> + Send + 'static,
+    ) -> Reply<T> {
+        let path = self.path.clone();
+        let work = tokio::task::spawn_blocking(move || read(&Campaign::open(&path)?));
+        work.await.map_err(|cause| Error::Fault(cause.to_string()))?
+    }
+
+    /// Lets go of the file once the write in hand is done, and ends every live screen and any simulation.
+    pub fn close(&self) {
+        lock(&self.campaign).take();
+        lock(&self.lab).take().inspect(|job| job.cancel());
+        self.check_links();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        lock(&self.campaign).is_none()
     }
 
     pub fn subscribe(&self) -> (watch::Receiver<Arc<View>>, watch::Receiver<()>) {
@@ -104,13 +126,13 @@ impl Table {
 
     /// What the players' keys are filed under, once any has been made. It is no secret. A new campaign under
     /// an old name has another, and so has a renamed copy.
-    pub fn identity(&self) -> Result<Option<String>> {
+    pub fn identity(&self) -> Reply<Option<String>> {
         let kept = self.read(|campaign| campaign.kept(KEPT_IDENTITY))?;
         let ours = |kept: String| Some(kept.strip_suffix(&self.name)?.strip_suffix(' ')?.to_owned());
         Ok(kept.and_then(ours).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())))
     }
 
-    pub fn make_identity(&self) -> Result<String> {
+    pub fn make_identity(&self) -> Reply<String> {
         if let Some(identity) = self.identity()? {
             return Ok(identity);
         }
@@ -121,35 +143,39 @@ impl Table {
 
     /// What a command would do, and the view that it starts from.
     pub fn preview(&self, viewer: Viewer, request: Request) -> Reply<(Arc<View>, Receipt)> {
-        let campaign = &mut *lock(&self.campaign);
-        let view = self.current(campaign)?;
-        let request = viewer.sign(&view.snapshot, request)?;
-        Ok((view, pending::rehearse(campaign, request).map_err(|error| viewer.tell(error))?))
+        self.with(|campaign, view| {
+            let request = viewer.sign(&view.snapshot, request)?;
+            Ok((view, pending::rehearse(campaign, request).map_err(|error| viewer.tell(error))?))
+        })
     }
 
     /// Plays a command, or leaves it waiting for answers.
     pub fn play(&self, viewer: Viewer, seen: i64, request: Request) -> Reply<Progress> {
-        let campaign = &mut *lock(&self.campaign);
-        let view = self.current(campaign)?;
-        let request = Request { revision: Some(seen), ..viewer.sign(&view.snapshot, request)? };
-        if view.pending.iter().any(|one| one.request.command == request.command) {
-            return Err(Problem::conflict("That command is already waiting for an answer."));
-        }
-        match campaign.write(&request) {
-            Ok(receipt) if receipt.repeated => Ok(Progress::Done(Box::new(receipt))),
-            Ok(receipt) => self.settle(campaign, &view, view.pending.clone(), Some(receipt)),
-            Err(Error::Question { .. }) => {
-                let own = view.pending.iter().filter(|one| one.starter == viewer).count();
-                if own >= if viewer == Viewer::Gm { MOST_PENDING } else { 1 } {
-                    return Err(Problem::conflict("Answer or cancel what is already waiting first."));
-                }
-                let mut one = Pending::new(links::random()?, viewer, request);
-                let receipt = one.advance(campaign, &view.snapshot, false)?;
-                let pending = view.pending.iter().cloned().chain(receipt.is_none().then_some(one)).collect();
-                self.settle(campaign, &view, pending, receipt)
+        self.with(|campaign, view| {
+            let request = Request { revision: Some(seen), ..viewer.sign(&view.snapshot, request)? };
+            if view.pending.iter().any(|one| one.request.command == request.command) {
+                return Err(Problem::conflict("That command is already waiting for an answer."));
             }
-            Err(error) => Err(viewer.tell(error)),
-        }
+            match campaign.write(&request) {
+                Ok(receipt) if receipt.repeated => Ok(Progress::Done(Box::new(receipt))),
+                Ok(receipt) => self.settle(campaign, &view, view.pending.clone(), Some(receipt)),
+                Err(Error::Question { .. }) => {
+                    let own = view.pending.iter().filter(|one| one.starter == viewer).count();
+                    let most = if viewer == Viewer::Gm { MOST_PENDING } else { 1 };
+                    if own >= most {
+                        let message = format!(
+                            "You may have {most} waiting at most: answer or cancel what is already waiting first."
+                        );
+                        return Err(Problem::conflict(message));
+                    }
+                    let mut one = Pending::new(links::random()?, viewer, request);
+                    let receipt = one.advance(campaign, &view.snapshot, false)?;
+                    let pending = view.pending.iter().cloned().chain(receipt.is_none().then_some(one)).collect();
+                    self.settle(campaign, &view, pending, receipt)
+                }
+                Err(error) => Err(viewer.tell(error)),
+            }
+        })
     }
 
     /// Answers an open question with what was typed, or with `None` for "roll for me" or the default.
@@ -176,32 +202,32 @@ impl Table {
     }
 
     pub fn cancel(&self, viewer: Viewer, id: &str) -> Reply<()> {
-        let campaign = &mut *lock(&self.campaign);
-        let view = self.current(campaign)?;
-        let mut pending = view.pending.clone();
-        if !viewer.may_cancel(&pending.remove(position(&pending, id)?)) {
-            return Err(Problem::forbidden("Only the GM can cancel that."));
-        }
-        self.settle(campaign, &view, pending, None).map(drop)
+        self.with(|campaign, view| {
+            let mut pending = view.pending.clone();
+            if !viewer.may_cancel(&pending.remove(position(&pending, id)?)) {
+                return Err(Problem::forbidden("Only the GM can cancel that."));
+            }
+            self.settle(campaign, &view, pending, None).map(drop)
+        })
     }
 
     fn go_on(&self, unasked: bool, pick: impl FnOnce(&mut [Pending]) -> Reply<usize>) -> Reply<Progress> {
-        let campaign = &mut *lock(&self.campaign);
-        let view = self.current(campaign)?;
-        let mut pending = view.pending.clone();
-        let at = pick(&mut pending)?;
-        let receipt = match pending[at].advance(campaign, &view.snapshot, unasked) {
-            Ok(receipt) => receipt,
-            Err(error @ (Error::File(_) | Error::Stale { .. })) => return Err(error.into()),
-            Err(refusal) => {
-                pending[at].hold(refusal.to_string());
-                None
+        self.with(|campaign, view| {
+            let mut pending = view.pending.clone();
+            let at = pick(&mut pending)?;
+            let receipt = match pending[at].advance(campaign, &view.snapshot, unasked) {
+                Ok(receipt) => receipt,
+                Err(error @ (Error::File(_) | Error::Stale { .. })) => return Err(error.into()),
+                Err(refusal) => {
+                    pending[at].hold(refusal.to_string());
+                    None
+                }
+            };
+            if receipt.is_some() {
+                pending.remove(at);
             }
-        };
-        if receipt.is_some() {
-            pending.remove(at);
-        }
-        self.settle(campaign, &view, pending, receipt)
+            self.settle(campaign, &view, pending, receipt)
+        })
     }
 
     /// Stores what is waiting, and shows every screen the result.
@@ -227,6 +253,14 @@ impl Table {
         };
         self.views.send_replace(Arc::new(view_of(campaign, snapshot, recent, pending)?));
         Ok(receipt.map_or(Progress::Waiting, |receipt| Progress::Done(Box::new(receipt))))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Campaign, Arc<View>) -> Reply<T>) -> Reply<T> {
+        let mut campaign = lock(&self.campaign);
+        let closed = || Problem::conflict("This campaign has just been renamed or put away: open it again.");
+        let campaign = campaign.as_mut().ok_or_else(closed)?;
+        let view = self.current(campaign)?;
+        work(campaign, view)
     }
 
     fn current(&self, campaign: &mut Campaign) -> Result<Arc<View>> {

@@ -1,6 +1,7 @@
 // The workshop's editor: line numbers, jumps to a mistake, and a draft that outlives the page.
 
 import { preview } from "./forms.js";
+import { save } from "./page.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("workshop"));
 const text = /** @type {HTMLTextAreaElement} */ (document.getElementById("rule-text"));
@@ -32,21 +33,13 @@ function goToLine(number) {
   text.scrollTo(0, (text.scrollHeight * (number - 1)) / lines.length - text.clientHeight / 2);
 }
 
-function download() {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text.value], { type: "application/toml" }));
-  link.download = `${idOf(text.value)}.toml`;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
 form.addEventListener("input", keep);
 text.addEventListener("scroll", () => (gutter.scrollTop = text.scrollTop));
 
 form.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.dataset.line) goToLine(Number(target.dataset.line));
-  if (target.hasAttribute("data-download")) download();
+  if (target.hasAttribute("data-download")) save(`${idOf(text.value)}.toml`, text.value);
 });
 
 form.addEventListener("reset", (event) => {

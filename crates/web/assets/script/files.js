@@ -1,6 +1,6 @@
 // Files that are dropped on the page, and files that are saved from it.
 
-import { ask, openDialog, toast } from "./page.js";
+import { ask, openDialog, save, toast } from "./page.js";
 
 /** @returns {HTMLInputElement | null} */
 function importField() {
@@ -39,7 +39,7 @@ addEventListener("drop", async (event) => {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-// A huge file would stall the browser long before the server could refuse it.
+// A browser that is refused while it is still sending reports only a lost connection.
 addEventListener(
   "input",
   ({ target }) => {
@@ -49,7 +49,7 @@ addEventListener(
     if (over) target.value = "";
     const refusal = Object.assign(document.createElement("p"), {
       className: "refusal",
-      textContent: `That is over ${most / 2 ** 20} MB. Choose fewer files, or export one character to a file.`,
+      textContent: target.dataset.tooLarge,
     });
     target.form?.querySelector("[data-slot=refusal]")?.replaceChildren(over ? refusal : "");
   },
@@ -58,7 +58,5 @@ addEventListener(
 
 addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLButtonElement) || !target.dataset.save) return;
-  const bytes = Uint8Array.from(atob(target.value), (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: target.dataset.save }).click();
+  save(target.dataset.save, Uint8Array.from(atob(target.value), (letter) => letter.charCodeAt(0)));
 });

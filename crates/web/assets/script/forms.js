@@ -1,7 +1,7 @@
 // Sends forms without leaving the page, so that a refusal appears beside what was typed.
 
 import { focusQuestion, refresh, revision } from "./live.js";
-import { ask, dialog, focusOn, morph, openDialog, parse, toast } from "./page.js";
+import { ask, dialog, fields, focusOn, morph, openDialog, parse, toast } from "./page.js";
 
 /**
  * The revision that a form named when its reply was lost. Trying again names it again, and so cannot apply twice.
@@ -16,32 +16,6 @@ const unconfirmed = new WeakMap();
 const pressed = new WeakMap();
 
 /**
- * A file goes as its bytes, since only the server can tell how its text was saved.
- * @param {File} file
- */
-async function base64(file) {
-  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} [button]
- * @returns {Promise<URLSearchParams>}
- */
-async function fields(form, button) {
-  const body = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) {
-    if (typeof value === "string") body.append(name, value);
-    else if (value.name) {
-      body.append(`${name}-name`, value.name);
-      body.append(name, await base64(value));
-    }
-  }
-  if (button instanceof HTMLButtonElement && button.name) body.append(button.name, button.value);
-  return body;
-}
-
-/**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
  */
@@ -51,7 +25,7 @@ export async function submit(form, button) {
   const seen = unconfirmed.get(form) ?? revision();
   const overruling = button?.hasAttribute("data-overrule");
   if (!overruling) pressed.set(form, button);
-  const body = await fields(form, pressed.get(form));
+  const body = fields(form, pressed.get(form));
   if (overruling) body.set("force", "yes");
   body.set("revision", seen);
   const reply = await ask(form.getAttribute("action") ?? "", body);
@@ -97,7 +71,7 @@ export function preview(form) {
   if (!url) return;
   clearTimeout(previews.get(form));
   const timer = window.setTimeout(async () => {
-    const { html } = await ask(url, await fields(form));
+    const { html } = await ask(url, fields(form));
     const slot = form.querySelector("[data-slot=preview]");
     if (slot && previews.get(form) === timer) morph(slot, parse(html));
   }, 120);

@@ -1,6 +1,6 @@
 // The lab: starts a simulation, follows it, and starts it again whenever the form changes.
 
-import { ask, parse } from "./page.js";
+import { ask, fields, parse } from "./page.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("lab-form"));
 const result = /** @type {HTMLElement} */ (document.getElementById("lab-result"));
@@ -21,7 +21,7 @@ function showBusy(busy) {
 /**
  * The last result stays in view until the next is ready.
  * @param {string} url
- * @param {URLSearchParams} [body]
+ * @param {URLSearchParams | FormData} [body]
  */
 async function follow(url, body) {
   const mine = ++turn;
@@ -37,18 +37,14 @@ async function follow(url, body) {
   }
 }
 
-function typed() {
-  return new URLSearchParams(Array.from(new FormData(form), ([name, value]) => [name, String(value)]));
-}
-
 function fitForm() {
-  const fields = typed();
+  const chosen = fields(form);
   for (const part of form.querySelectorAll("[data-when]")) {
     const [name, values] = (part.getAttribute("data-when") ?? "").split("=");
-    part.toggleAttribute("hidden", !values?.split(",").includes(fields.get(name ?? "") ?? ""));
+    part.toggleAttribute("hidden", !values?.split(",").includes(String(chosen.get(name ?? ""))));
   }
   for (const shown of form.querySelectorAll("[data-shows]")) {
-    shown.textContent = fields.get(shown.getAttribute("data-shows") ?? "");
+    shown.textContent = String(chosen.get(shown.getAttribute("data-shows") ?? ""));
   }
   const about = document.getElementById("lab-about");
   if (about) about.textContent = form.querySelector("[data-about]:checked")?.getAttribute("data-about") ?? "";
@@ -57,7 +53,7 @@ function fitForm() {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   clearTimeout(pause);
-  await follow(address, typed());
+  await follow(address, fields(form));
   if (result.getBoundingClientRect().top > form.getBoundingClientRect().bottom) result.scrollIntoView();
 });
 
@@ -67,7 +63,7 @@ form.addEventListener("input", ({ target }) => {
   const ready = target instanceof Element && !target.matches("textarea, input:not([type]), [name=question], [name=option]");
   if (!ready || turn === 0) return;
   clearTimeout(pause);
-  pause = window.setTimeout(() => follow(address, typed()), 120);
+  pause = window.setTimeout(() => follow(address, fields(form)), 120);
 });
 
 cancel.addEventListener("click", () => follow(`${address}/cancel`, new URLSearchParams()));

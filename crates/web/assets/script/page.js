@@ -1,7 +1,7 @@
 // Changes to the page: patching in the server's HTML, the dialog and the toast.
 
 /** Tells the server that a piece of a page is wanted. */
-export const FRAGMENT = { "X-Bivouac": "fragment" };
+const FRAGMENT = { "X-Bivouac": "fragment" };
 
 /**
  * @param {string} html
@@ -95,9 +95,33 @@ export function toast(html) {
 }
 
 /**
+ * What a form sends: as parts if it has a field for files.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [button]
+ * @returns {URLSearchParams | FormData}
+ */
+export function fields(form, button) {
+  const data = new FormData(form);
+  if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
+  if (form.querySelector("[type=file]")) return data;
+  return new URLSearchParams(Array.from(data, ([name, value]) => [name, String(value)]));
+}
+
+/**
+ * Saves a file from the page.
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/**
  * Asks the server, and words a lost connection as the server words a refusal.
  * @param {string} url
- * @param {URLSearchParams} [body]
+ * @param {URLSearchParams | FormData} [body]
  * @returns {Promise<{ ok: boolean, lost: boolean, html: string, next: string | null }>}
  */
 export async function ask(url, body) {

@@ -4,8 +4,8 @@ use bivouac_rules::{Choice, Input, Kind};
 use maud::{Markup, html};
 
 use super::Args;
+use crate::pieces::prose;
 use crate::sight::Seen;
-use crate::view::prose;
 
 /// Begins the name of a field that holds an input's value for everyone.
 pub const ALL: &str = "all.";
@@ -13,6 +13,8 @@ pub const ALL: &str = "all.";
 pub const ONE: &str = "one.";
 /// Begins the name of the fields that together hold values such as `NAME=MAX/RECHARGE`.
 pub const PART: &str = "part.";
+/// Begins the name of a hidden field with a value that the character already has, and that is not given again.
+pub const WAS: &str = "was.";
 
 /// More choices than this are a drop-down list.
 const MOST_CARDS: usize = 16;
@@ -228,7 +230,7 @@ fn part_label(part: &str) -> String {
     match part {
         "N" => "Number".to_owned(),
         "DC" => part.to_owned(),
-        _ => crate::view::capital(&part.to_lowercase()),
+        _ => crate::pieces::capital(&part.to_lowercase()),
     }
 }
 

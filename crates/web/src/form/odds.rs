@@ -5,9 +5,8 @@ use bivouac_dice::{Distribution, Fraction, approximate};
 use bivouac_odds::{Effort, Forecast, Open, Times, percent};
 use maud::{Markup, html};
 
-use super::grouped;
-use crate::table::View;
-use crate::view::{capital, prose};
+use crate::pieces::{capital, grouped, prose};
+use crate::view::View;
 
 const KEYS_EACH: usize = 5;
 /// More numbers than this are drawn, not listed.

@@ -4,11 +4,10 @@ use bivouac_campaign::Receipt;
 use bivouac_engine::{Answer, Note, NoteKind, Sheet, moment};
 use maud::{Markup, html};
 
-use super::grouped;
+use crate::pieces::{grouped, headline, note_class, reasons};
 use crate::problem::Reply;
 use crate::sight::Viewer;
-use crate::table::View;
-use crate::view::{headline, note_class, reasons};
+use crate::view::View;
 
 /// Each label whose text differs between two sheets, with what it loses and what it gains.
 fn changes<'a>(viewer: Viewer, before: Option<&'a Sheet>, after: &'a Sheet) -> Vec<(&'a str, String, String)> {

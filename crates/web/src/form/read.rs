@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use axum::Form;
 use axum::extract::rejection::FormRejection;
 use axum::extract::{FromRequest, Request};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use bivouac_engine::Call;
 use bivouac_rules::{Action, Input, Kind, Outline};
 
 use super::Args;
-use super::field::{ALL, ONE, PART, parts};
+use super::field::{ALL, ONE, PART, WAS, parts};
 use crate::problem::{Problem, Reply};
 
 /// A form's fields in order, from the body of a POST or the query of a GET.
@@ -47,15 +46,6 @@ impl Fields {
         self.get(name).map(|text| text.parse().map_err(wrong)).transpose()
     }
 
-    /// The name and the bytes of each file that was chosen in a field called `file`.
-    pub fn files(&self) -> Reply<Vec<(&str, Vec<u8>)>> {
-        let read = |(name, text)| match BASE64_STANDARD.decode(text) {
-            Ok(bytes) => Ok((name, bytes)),
-            Err(_) => Err(Problem::bad_input(format!("`{name}` did not arrive whole: choose it again."))),
-        };
-        self.each("file-name").zip(self.each("file")).map(read).collect()
-    }
-
     /// The revision that the sender saw, which every write must name.
     pub fn revision(&self) -> Reply<i64> {
         self.number("revision")?.ok_or_else(|| Problem::bad_input("A write must name the `revision` that it saw."))
@@ -66,7 +56,7 @@ impl Fields {
         let name = self.get("do-instead").map_or_else(|| self.require("do"), Ok)?;
         let names = || outline.actions.iter().map(|action| &action.name);
         let unknown = || format!("These rules have no `{name}`: {}", bivouac_rules::suggest(name, names()));
-        outline.actions.iter().find(|action| action.name == name).ok_or_else(|| Problem::bad_input(unknown()))
+        super::action_named(outline, name).ok_or_else(|| Problem::bad_input(unknown()))
     }
 
     /// `usual` is what the rules would assume, which a field that was cleared must overrule.
@@ -95,6 +85,11 @@ impl Fields {
         let prefix = format!("{ONE}{}.", input.name);
         let personal = self.0.iter().filter_map(|(field, value)| Some((field.strip_prefix(&prefix)?, value.trim())));
         values.extend(personal.filter(|(_, value)| !value.is_empty()).map(|(who, value)| format!("{who}={value}")));
+        let was: Vec<_> = self.filled(&format!("{WAS}{}", input.name)).collect();
+        if input.kind == Kind::YesNo && values.is_empty() && was == ["yes"] {
+            return vec!["no".to_owned()];
+        }
+        values.retain(|value| !was.contains(&value.as_str()));
         let usual = usual.get(&input.name).map_or(&[][..], Vec::as_slice);
         let sorted = |values: &[String]| values.iter().map(|value| value.to_lowercase()).collect::<BTreeSet<_>>();
         let on = |value: &String| value == "yes";

@@ -6,10 +6,10 @@ use maud::html;
 use super::{NAVIGATION, Page};
 use crate::Routes;
 use crate::access::Visit;
-use crate::form::{self, grouped};
+use crate::form;
+use crate::pieces::{frame, grouped, party, prose, sheet_head};
 use crate::problem::Reply;
 use crate::sight::Seen;
-use crate::view::{frame, party, prose, sheet_head};
 
 pub const PAGE: Page = Page { path: "/actions", label: "Actions", key: "A", for_players: false, routes };
 

@@ -1,47 +1,29 @@
 //! Character files in, and handouts and other downloads out.
 
-use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use axum::routing::{get, post};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bivouac_campaign::Error;
 use bivouac_engine::Status;
-use bivouac_exchange::{EXPORTS, Export, Import, MAX_FILE_BYTES, Wishes, to_foundry};
+use bivouac_exchange::{EXPORTS, Export, Import, Wishes, to_foundry};
 use maud::{Markup, html};
 
-use super::file::download;
-use crate::Routes;
 use crate::access::Visit;
 use crate::form::{self, Fields};
+use crate::pieces::{frame, party, prose, refusal_slot, sheet_head};
 use crate::problem::{Problem, Reply};
 use crate::table::Progress;
-use crate::view::{frame, prose, refusal_slot, sheet_head};
+use crate::upload::{self, Upload};
+use crate::{Routes, reply};
 
-/// The largest file, as a form encodes it.
-pub const UPLOAD_BYTES: usize = MAX_FILE_BYTES as usize / 2 * 3;
-const UPLOADS: [&str; 3] = ["/import", "/import-preview", "/to-foundry"];
 /// A page for printing carries its own styles, and needs nothing else.
 const PRINTABLE: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
+const ARRIVALS_IN_TOAST: usize = 6;
 
 pub fn routes() -> Routes {
-    let [import, preview, foundry] = UPLOADS;
-    let uploads = Routes::new().route(import, get(open).post(write)).route(preview, post(foresee));
-    uploads.route(foundry, post(patch)).layer(DefaultBodyLimit::max(UPLOAD_BYTES)).route("/download", get(export))
-}
-
-pub fn is_upload(path: &str) -> bool {
-    UPLOADS.iter().any(|upload| path.ends_with(upload))
-}
-
-/// Files can be dropped anywhere on a page that has this.
-pub fn invitation(base: &str) -> Markup {
-    html! {
-        p.invitation {
-            a data-dialog data-import href={ (base) "/import" } { "Import characters" }
-            " from Foundry, D&D Beyond or a spreadsheet, or drop their files on this page."
-        }
-    }
+    let routes = Routes::new().route("/import", get(open).post(write)).route("/import-preview", post(foresee));
+    routes.route("/to-foundry", post(patch)).route("/download", get(export))
 }
 
 pub fn panels(status: &Status, base: &str) -> Markup {
@@ -49,7 +31,7 @@ pub fn panels(status: &Status, base: &str) -> Markup {
     html! {
         section.panel {
             h2 { "Handouts and lists" }
-            (invitation(base))
+            (party::invitation(base))
             .tiles {
                 // The whole campaign is offered with the backup.
                 @for export in EXPORTS.iter().filter(|export| export.extension != "json") {
@@ -65,7 +47,7 @@ pub fn panels(status: &Status, base: &str) -> Markup {
             p { "Export the actor from Foundry afresh. You get a copy with the HP, hit dice, slots, uses and exhaustion "
                 "of this table, and nothing else changed." }
             .fields {
-                label.field { span.label { "The actor" } input type="file" name="file" accept=".json" data-most-bytes=(MAX_FILE_BYTES); }
+                (upload::field("The actor", Some(".json"), false))
                 label.field {
                     span.label { "Character" }
                     select name="who" { option value="" { "The one of that name" } @for name in names { option value=(name) { (name) } } }
@@ -86,11 +68,7 @@ async fn open(visit: Visit) -> Reply {
             (sheet_head("Import characters", html! { p { (about) } }))
             .sheet-body {
                 .inputs {
-                    label.field.drop {
-                        span.label { "Files" }
-                        input type="file" name="file" multiple data-first data-most-bytes=(MAX_FILE_BYTES);
-                        small { "Choose them, or drop them here." }
-                    }
+                    .drop { (upload::field("Files", None, true)) small { "Choose them, or drop them here." } }
                     label.field {
                         span.label { "Name here" }
                         input name="as" autocomplete="off";
@@ -109,16 +87,17 @@ fn nothing_yet() -> Markup {
     html! { p.quiet { "Choose a file to see it." } }
 }
 
-/// `None` if no file was chosen.
-fn plan(visit: &Visit, fields: &Fields) -> Reply<Option<Import>> {
-    let read = |(name, bytes): (&str, Vec<u8>)| Ok((name.to_owned(), bivouac_exchange::read(name, &bytes)?));
-    let files = fields.files()?.into_iter().map(read).collect::<Result<Vec<_>, Error>>()?;
-    let now = &visit.table.view()?.snapshot;
-    Ok((!files.is_empty()).then(|| Import::plan(now, files, fields.get("as"))).transpose()?)
+fn plan(visit: &Visit, upload: &Upload) -> Reply<Import> {
+    let files = upload.chosen()?.iter().map(|(name, bytes)| Ok((name.clone(), bivouac_exchange::read(name, bytes)?)));
+    let files = files.collect::<Result<_, Error>>()?;
+    Ok(Import::plan(&visit.table.view()?.snapshot, files, upload.fields.get("as"))?)
 }
 
-async fn foresee(visit: Visit, fields: Fields) -> Reply {
-    let Some(import) = plan(&visit, &fields).map_err(Problem::last_word)? else { return Ok(nothing_yet()) };
+async fn foresee(visit: Visit, upload: Upload) -> Reply {
+    if upload.files.is_empty() {
+        return Ok(nothing_yet());
+    }
+    let import = plan(&visit, &upload).map_err(Problem::last_word)?;
     Ok(html! {
         @for arrival in &import.arrivals {
             .forecast {
@@ -130,21 +109,20 @@ async fn foresee(visit: Visit, fields: Fields) -> Reply {
     })
 }
 
-async fn write(visit: Visit, fields: Fields) -> Reply {
-    let import = plan(&visit, &fields)?.ok_or_else(|| Problem::bad_input("Choose a file first."))?;
-    let seen = fields.revision()?;
+async fn write(visit: Visit, upload: Upload) -> Reply {
+    let (import, seen) = (plan(&visit, &upload)?, upload.fields.revision()?);
     let progress = import.request.map(|request| visit.table.play(visit.viewer, seen, request)).transpose()?;
     Ok(html! {
         .toast {
             b { @if let Some(Progress::Done(_)) = progress { "Imported" } @else { "Nothing to change" } }
-            @for arrival in import.arrivals.iter().take(6) { span { (arrival.headline()) } }
+            @for arrival in import.arrivals.iter().take(ARRIVALS_IN_TOAST) { span { (arrival.headline()) } }
         }
     })
 }
 
-async fn patch(visit: Visit, fields: Fields) -> Reply {
-    let (name, bytes) = fields.files()?.pop().ok_or_else(|| Problem::bad_input("Choose the actor's file first."))?;
-    let patched = to_foundry(&visit.table.view()?.snapshot, name, &bytes, fields.get("who"))?;
+async fn patch(visit: Visit, upload: Upload) -> Reply {
+    let (name, bytes) = &upload.chosen()?[0];
+    let patched = to_foundry(&visit.table.view()?.snapshot, name, bytes, upload.fields.get("who"))?;
     let copy = format!("{}-patched.json", name.trim_end_matches(".json"));
     Ok(html! {
         .sheet {
@@ -166,9 +144,10 @@ async fn patch(visit: Visit, fields: Fields) -> Reply {
 
 async fn export(visit: Visit, fields: Fields) -> Reply<Response> {
     let export = Export::named(fields.require("what")?).ok_or_else(Problem::no_page)?;
-    let wishes = Wishes { title: &visit.table.name, who: fields.get("who") };
-    let bytes = visit.table.read(|campaign| export.write(campaign, &wishes))?;
-    let mut response = download(&visit, &format!("{}.{}", export.name, export.extension), export.media_type, bytes);
+    let title = visit.table.name.clone();
+    let write = move |campaign: &_| Ok(export.write(campaign, &Wishes { title: &title, who: fields.get("who") })?);
+    let (bytes, ending) = (visit.table.read_apart(write).await?, format!("{}.{}", export.name, export.extension));
+    let mut response = reply::download(&visit.table.name, &ending, export.media_type, bytes);
     if export.extension == "html" {
         response.headers_mut().remove(header::CONTENT_DISPOSITION);
         response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(PRINTABLE));

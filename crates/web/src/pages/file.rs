@@ -1,26 +1,23 @@
 //! The campaign as a file: copies of it, and scripts to play into it.
 
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::{get, post};
-use bivouac_campaign::{Error, Request, script, words};
+use bivouac_campaign::{Campaign, Error, Request, script, words};
 use maud::html;
 
 use super::Page;
-use crate::Routes;
 use crate::access::Visit;
 use crate::form::Fields;
+use crate::pieces::{frame, refusal_slot};
 use crate::problem::{Problem, Reply};
-use crate::shelf::encode;
 use crate::sight::Seen;
 use crate::table::Progress;
-use crate::view::{frame, refusal_slot};
+use crate::{Routes, reply};
 
 pub const PAGE: Page = Page { path: "/file", label: "File", key: "F", for_players: false, routes };
 
 fn routes() -> Routes {
-    let routes = Routes::new().route("/file", get(page)).route("/script", post(play));
-    routes.route("/backup", get(backup)).route("/export", get(export))
+    Routes::new().route("/file", get(page)).route("/script", post(play)).route("/backup", get(backup))
 }
 
 const MOST_LINES: usize = 1000;
@@ -33,14 +30,13 @@ async fn page(visit: Visit) -> Reply {
         .stage.book {
             section.panel {
                 h2 { "Keep a copy" }
-                @if let Some(path) = visit.app.shelf.files().get(&visit.table.name) {
-                    p { "Every command is saved at once, in " code { (path.display()) } ". "
-                        "A terminal can use the same file, with " code { "--campaign" } "." }
-                }
-                p { "A copy holds the whole journal, your secret rolls too, but no secret link." }
+                p { "Every command is saved at once, in " code { (visit.table.path.display()) } ". "
+                    "A terminal can use the same file, with " code { "--campaign" } "." }
+                p { "A copy holds the whole journal, your secret rolls too, but no secret link. "
+                    "Either kind can be opened again from the list of campaigns." }
                 .buttons {
                     a.button href={ (base) "/backup" } download { "Download a backup" }
-                    a.button href={ (base) "/export" } download { "Export as JSON" }
+                    a.button href={ (base) "/download?what=campaign" } download { "Export as JSON" }
                     a.button href="/" { "All campaigns" }
                 }
             }
@@ -59,23 +55,15 @@ async fn page(visit: Visit) -> Reply {
     Ok(frame::page(&visit, &seen, PAGE.path, PAGE.label, content))
 }
 
-pub fn download(visit: &Visit, extension: &str, kind: &str, bytes: Vec<u8>) -> Response {
-    let name = format!("attachment; filename*=UTF-8''{}.{extension}", encode(&visit.table.name));
-    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &name)], bytes).into_response()
-}
-
 async fn backup(visit: Visit) -> Reply<Response> {
-    let failed = |cause| Error::File(format!("cannot make a copy in the temporary folder: {cause}"));
-    let folder = tempfile::tempdir().map_err(failed)?;
-    let copy = folder.path().join("copy");
-    visit.table.read(|campaign| campaign.backup(&copy))?;
-    Ok(download(&visit, "bivouac", "application/vnd.sqlite3", std::fs::read(copy).map_err(failed)?))
-}
-
-async fn export(visit: Visit) -> Reply<Response> {
-    let mut json = Vec::new();
-    visit.table.read(|campaign| campaign.export(&mut json))?;
-    Ok(download(&visit, "json", "application/json", json))
+    let copy = |campaign: &Campaign| {
+        let failed = |cause| Error::File(format!("cannot make a copy in the temporary folder: {cause}"));
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let copy = folder.path().join("copy");
+        campaign.backup(&copy)?;
+        Ok(std::fs::read(copy).map_err(failed)?)
+    };
+    Ok(reply::download(&visit.table.name, "bivouac", "application/vnd.sqlite3", visit.table.read_apart(copy).await?))
 }
 
 async fn play(visit: Visit, fields: Fields) -> Reply {

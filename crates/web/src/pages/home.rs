@@ -1,52 +1,44 @@
-//! The GM's campaigns, and starting a new one.
+//! The GM's campaigns.
 
 use std::sync::Arc;
 
-use axum::extract::State;
+use axum::extract::{Extension, State};
 use axum::response::Response;
 use axum::routing::{get, post};
-use bivouac_campaign::{Campaign, Error, Start, demo};
 use bivouac_rulebook::Rulebook;
-use bivouac_rules::{Header, ModuleKind, Outline, Setting, Setup};
+use bivouac_rules::ModuleKind;
 use maud::{Markup, html};
 
-use super::options;
+use super::start::fresh_name;
 use crate::form::Fields;
-use crate::problem::{Problem, Reply};
+use crate::pieces::{frame, prose, refusal_slot, sheet_head};
+use crate::problem::{Reader, Reply};
+use crate::reply::go_to;
 use crate::shelf::{self, encode};
-use crate::view::{frame, prose, refusal_slot};
-use crate::{App, Routes, act};
-
-const DEMO: &str = "Demo";
-const OPTION: &str = "option.";
+use crate::{App, Routes, upload};
 
 pub fn routes() -> Routes {
-    Routes::new()
-        .route("/", get(home))
-        .route("/new", get(setup).post(create))
-        .route("/demo", post(open_demo))
-        .route("/bring", post(bring))
+    let routes = Routes::new().route("/", get(home)).route("/rename", get(tidy).post(rename));
+    routes.route("/put-away", post(put_away)).route("/bring-back", post(bring_back))
 }
 
 async fn home(State(app): State<Arc<App>>) -> Markup {
-    let files = app.shelf.files();
+    let (files, put_away) = (app.shelf.files(), app.shelf.files_put_away());
     let mut headers = Rulebook::built_in().headers();
     headers.retain(|header| header.kind == ModuleKind::RuleSet);
     let content = html! {
         @if files.is_empty() { h1 { "Make camp" } } @else {
             h1 { "Your campaigns" }
-            .tiles {
-                @for name in files.keys() {
-                    a.tile href=(shelf::address(name)) {
+            .tiles { @for name in files.keys() { (campaign(&app, name)) } }
+        }
+        @if !put_away.is_empty() {
+            details.fold {
+                summary { "Put away (" (put_away.len()) ")" }
+                @for name in put_away.keys() {
+                    form.option method="post" action="/bring-back" {
                         b { (name) }
-                        @match app.shelf.table(name).and_then(|table| Ok(table.view()?)) {
-                            Ok(view) => {
-                                @let present = view.status.characters.iter().filter(|sheet| !sheet.retired);
-                                span { (view.snapshot.rules.outline.header.name) ", day " (view.status.day) }
-                                small { (present.map(|sheet| sheet.name.as_str()).collect::<Vec<_>>().join(", ")) }
-                            }
-                            Err(_) => small { "This file cannot be read. Open it to see why." },
-                        }
+                        button name="campaign" value=(name) aria-label={ "Bring back " (name) } { "Bring back" }
+                        (refusal_slot())
                     }
                 }
             }
@@ -65,10 +57,10 @@ async fn home(State(app): State<Arc<App>>) -> Markup {
             }
         }
         details.fold {
-            summary { "Start from your own rule files, or from an exported campaign" }
+            summary { "Open a backup or an export, or start from your own rule files" }
             form.option method="post" action="/bring" {
                 label.field { span.label { "Campaign name" } input name="name" value=(fresh_name(&app)); }
-                label.field { span.label { "Rule files (.toml), or one export (.json)" } input type="file" name="file" accept=".toml,.json" multiple; }
+                (upload::field("One backup (.bivouac) or export (.json), or rule files (.toml)", None, true))
                 button { "Start" }
                 (refusal_slot())
             }
@@ -78,110 +70,62 @@ async fn home(State(app): State<Arc<App>>) -> Markup {
     frame::outside("Campaigns", content)
 }
 
-fn fresh_name(app: &App) -> String {
-    app.shelf.awaited().map_or_else(|| app.shelf.unused("Our campaign"), str::to_owned)
-}
-
-fn outline_of(rules: &str, rulebook: &Rulebook) -> Reply<Outline> {
-    Ok(bivouac_rules::compile(&Setup::of(rules), rulebook).map_err(Error::Rules)?.outline)
-}
-
-async fn setup(State(app): State<Arc<App>>, fields: Fields) -> Reply {
-    let (rules, rulebook) = (fields.require("rules")?, Rulebook::built_in());
-    let (outline, headers) = (outline_of(rules, &rulebook)?, rulebook.headers());
-    let [own, others] = options::switchable(&outline, &headers);
-    let ticks = |modules: &[(&Header, bool)]| {
-        html! {
-            .picks.cards {
-                @for (module, on) in modules {
-                    label.pick {
-                        input type="checkbox" name="module" value=(module.id) checked[*on];
-                        b { (module.name) } small { (prose(&module.about)) }
-                    }
-                }
-            }
-        }
-    };
-    let content = html! {
-        h1 { (outline.header.name) }
-        p.quiet { (prose(&outline.header.about)) " All of this can be changed later. " a href="/" { "Pick other rules" } }
-        form.panel.setup method="post" action="/new" {
-            input type="hidden" name="rules" value=(rules);
-            label.field { span.label { "Campaign name" } input name="name" value=(fresh_name(&app)) autocomplete="off"; }
-            @for option in options::ways_of_playing(&outline) { (choices(option)) }
-            @if !own.is_empty() { fieldset.field { legend.label { "Modules" } (ticks(&own)) } }
-            @if !others.is_empty() { details.fold { summary { "More modules" } (ticks(&others)) } }
-            details.fold {
-                summary { "Dice seed" }
-                label.field { span { "The same seed rolls the same dice. Leave it empty for a random one." } input name="seed" inputmode="numeric"; }
-            }
-            (refusal_slot())
-            .buttons { button.primary { "Start, and add the party" } }
-        }
-    };
-    Ok(frame::outside("A new campaign", content))
-}
-
-fn choices(option: &Setting) -> Markup {
+fn campaign(app: &App, name: &str) -> Markup {
     html! {
-        fieldset.field {
-            legend.label { (prose(option.about.trim_end_matches('.'))) }
-            .picks.cards {
-                @for choice in &option.choices {
-                    @let usual = choice.name == option.value;
-                    label.pick {
-                        input type="radio" name={ (OPTION) (option.name) } value=(if usual { "" } else { &choice.name }) checked[usual];
-                        b { (choice.label) } small { (prose(&choice.about)) }
-                    }
+        .tile.campaign {
+            a href=(shelf::address(name)) { b { (name) } }
+            @match app.shelf.table(name).and_then(|table| table.view()) {
+                Ok(view) => {
+                    @let present = view.status.characters.iter().filter(|sheet| !sheet.retired);
+                    span { (view.snapshot.rules.outline.header.name) ", day " (view.status.day) }
+                    small { (present.map(|sheet| sheet.name.as_str()).collect::<Vec<_>>().join(", ")) }
+                }
+                Err(_) => small { "This file cannot be read. Open it to see why." },
+            }
+            @if !app.shelf.is_guest(name) {
+                a.tidy data-dialog href={ "/rename?campaign=" (encode(name)) } aria-label={ "Rename or put away " (name) } {
+                    "Rename or put away"
                 }
             }
         }
     }
 }
 
-async fn create(State(app): State<Arc<App>>, fields: Fields) -> Reply<Response> {
-    let mut start = Start { seed: fields.number("seed")?, ..Start::of(Setup::of(fields.require("rules")?)) };
-    let (outline, headers) = (outline_of(&start.setup.rules, &start.rulebook)?, start.rulebook.headers());
-    for (module, on) in options::switchable(&outline, &headers).into_iter().flatten() {
-        match (on, fields.each("module").any(|id| id == module.id)) {
-            (false, true) => start.setup.with.push(module.id.clone()),
-            (true, false) => start.setup.without.push(module.id.clone()),
-            _ => {}
+async fn tidy(Extension(reader): Extension<Reader>, fields: Fields) -> Reply {
+    let name = fields.require("campaign")?;
+    let sheet = html! {
+        .sheet {
+            (sheet_head(name, html! {}))
+            form.inputs method="post" action="/rename" {
+                input type="hidden" name="campaign" value=(name);
+                label.field {
+                    span.label { "New name" }
+                    input name="name" value=(name) autocomplete="off" data-first;
+                    small { "Its address changes too, so the players will need their codes again." }
+                }
+                (refusal_slot())
+                .buttons { button.primary { "Rename" } }
+            }
+            footer {
+                form.option method="post" action="/put-away" {
+                    button name="campaign" value=(name) { "Put it away" }
+                    small { "It leaves the list, and can be brought back at any time." }
+                    (refusal_slot())
+                }
+            }
         }
-    }
-    let options =
-        fields.0.iter().filter_map(|(name, value)| Some((name.strip_prefix(OPTION)?.to_owned(), value.clone())));
-    start.setup.options = options.filter(|(_, value)| !value.is_empty()).collect();
-    Ok(act::go_to(&app.shelf.create(fields.require("name")?, |path| Campaign::create(path, &start))?))
+    };
+    Ok(if reader == Reader::Script { sheet } else { frame::outside(name, sheet) })
 }
 
-async fn open_demo(State(app): State<Arc<App>>) -> Reply<Response> {
-    Ok(act::go_to(&match app.shelf.files().contains_key(DEMO) {
-        true => shelf::address(DEMO),
-        false => app.shelf.create(DEMO, |path| demo::play(Some(path), |_| {}))?,
-    }))
+async fn rename(State(app): State<Arc<App>>, fields: Fields) -> Reply<Response> {
+    app.shelf.rename(fields.require("campaign")?, fields.require("name")?).map(|()| go_to("/"))
 }
 
-async fn bring(State(app): State<Arc<App>>, fields: Fields) -> Reply<Response> {
-    let name = fields.require("name")?;
-    match &fields.files()?[..] {
-        [] => return Err(Problem::bad_input("Choose a file first.")),
-        [(file, json)] if file.to_lowercase().ends_with(".json") => {
-            return Ok(act::go_to(&app.shelf.create(name, |path| Campaign::import(path, &json[..]))?));
-        }
-        _ => {}
-    }
-    let mut start = Start::of(Setup::default());
-    for (id, source, header) in options::uploads(&fields)? {
-        if header.kind == ModuleKind::RuleSet {
-            start.setup.rules.clone_from(&id);
-        }
-        start.rulebook.add(id, source)?;
-    }
-    if start.setup.rules.is_empty() {
-        return Err(Problem::bad_input(
-            "None of these files is a rule set. Pick rules above, and add modules on their Rules page.",
-        ));
-    }
-    Ok(act::go_to(&app.shelf.create(name, |path| Campaign::create(path, &start))?))
+async fn put_away(State(app): State<Arc<App>>, fields: Fields) -> Reply<Response> {
+    app.shelf.put_away(fields.require("campaign")?).map(|()| go_to("/"))
+}
+
+async fn bring_back(State(app): State<Arc<App>>, fields: Fields) -> Reply<Response> {
+    app.shelf.bring_back(fields.require("campaign")?).map(|()| go_to("/"))
 }

@@ -7,12 +7,12 @@ use maud::html;
 use serde::Deserialize;
 
 use super::Page;
+use crate::Routes;
 use crate::access::Visit;
-use crate::form::Fields;
+use crate::form::{self, Fields};
+use crate::pieces::{frame, story};
 use crate::problem::Reply;
 use crate::sight::{Seen, Viewer};
-use crate::view::{frame, story};
-use crate::{Routes, act};
 
 pub const PAGE: Page = Page { path: "/journal", label: "Journal", key: "J", for_players: true, routes };
 
@@ -79,18 +79,18 @@ async fn amend(visit: Visit, Path(Numbered { number }): Path<Numbered>) -> Reply
     let view = visit.table.view()?;
     let entry = visit.table.read(|campaign| campaign.entry(number))?;
     let title = format!("Amend entry {number}");
-    let form = if let Command::Act(calls) = &entry.command
+    let sheet = if let Command::Act(calls) = &entry.command
         && let [call] = &calls[..]
-        && let Some(action) = view.snapshot.rules.outline.actions.iter().find(|action| action.name == call.action)
+        && let Some(action) = form::action_named(&view.snapshot.rules.outline, &call.action)
     {
-        act::action_form(&visit, action, call.args.clone(), Some(number))
+        form::action_form(&visit, action, call.args.clone(), Some(number))
     } else {
-        act::line_form(&visit, &title, &entry.line(), Some(number))
+        form::line_form(&visit, &title, &entry.line(), Some(number))
     };
-    frame::sheet(&visit, &title, form?)
+    frame::sheet(&visit, &title, sheet?)
 }
 
 async fn strike(visit: Visit, Path(Numbered { number }): Path<Numbered>) -> Reply {
     let title = format!("Strike entry {number}");
-    frame::sheet(&visit, &title, act::line_form(&visit, &title, &format!("strike {number}"), None)?)
+    frame::sheet(&visit, &title, form::line_form(&visit, &title, &format!("strike {number}"), None)?)
 }

@@ -1,15 +1,16 @@
 //! The pages. To add one to a campaign's navigation, give its file a `PAGE` and list it in [`NAVIGATION`].
 mod actions;
 mod charts;
-pub mod exchange;
+mod exchange;
 mod file;
-pub mod home;
+mod home;
 mod journal;
 pub mod lab;
 mod options;
 mod players;
 mod rules;
 pub mod sheet;
+mod start;
 mod table;
 mod workshop;
 
@@ -48,5 +49,10 @@ pub fn for_everyone() -> Routes {
 }
 
 pub fn for_gm() -> Routes {
-    routes(false).merge(journal::mending()).merge(exchange::routes())
+    routes(false).merge(journal::mending()).merge(exchange::routes()).merge(options::routes())
+}
+
+/// The GM's pages that belong to no campaign.
+pub fn outside() -> Routes {
+    home::routes().merge(start::routes())
 }

@@ -1,18 +1,23 @@
 //! The forms that change a running campaign's rules.
 
+use axum::routing::post;
 use bivouac_campaign::{Command, Request, RulesChange, Snapshot};
-use bivouac_rulebook::{Rulebook, decode};
+use bivouac_rulebook::Rulebook;
 use bivouac_rules::{Header, Kind, ModuleKind, Outline, Setting, Source};
 use maud::{Markup, html};
 
 use crate::access::Visit;
-use crate::act;
 use crate::form::Fields;
-use crate::problem::{Problem, Reply};
-use crate::view::{capital, prose, refusal_slot};
+use crate::pieces::{capital, prose, refusal_slot};
+use crate::problem::Reply;
+use crate::upload::{self, Upload};
+use crate::{Routes, act};
 
-/// Only the GM's request gets past the write path.
-pub async fn change(visit: Visit, fields: Fields) -> Reply {
+pub fn routes() -> Routes {
+    Routes::new().route("/rules/change", post(change)).route("/rules/files", post(upload))
+}
+
+async fn change(visit: Visit, fields: Fields) -> Reply {
     let all = |name| fields.filled(name).map(str::to_owned).collect();
     let mut change = RulesChange {
         with: all("with"),
@@ -26,48 +31,40 @@ pub async fn change(visit: Visit, fields: Fields) -> Reply {
     if let Some(option) = fields.get("option").filter(|_| change.unset.is_empty()) {
         change.set.push((option.to_owned(), fields.require("value")?.to_owned()));
     }
-    for (_, source, header) in uploads(&fields)? {
-        take_up(&mut change, source, header);
-    }
-    if change == RulesChange::default() {
-        return Err(Problem::bad_input("Choose a rule file first."));
-    }
     act::write(&visit, &fields, Request::new(Command::Rules(change)))
 }
 
-/// Adds a file to a change: a rule set is to be played, and a module switched on.
-pub fn take_up(change: &mut RulesChange, source: Source, Header { id, kind, .. }: Header) {
-    match kind {
-        ModuleKind::RuleSet => change.rules = Some(id.clone()),
-        ModuleKind::Module => change.with.push(id.clone()),
-        ModuleKind::Part => {}
-    }
-    change.files.insert(id, source);
+async fn upload(visit: Visit, upload: Upload) -> Reply {
+    take_up(&visit, &upload.fields, upload.rule_files()?)
 }
 
-/// The rule files that a form brought, by id.
-pub fn uploads(fields: &Fields) -> Reply<Vec<(String, Source, Header)>> {
-    let read = |(name, bytes): (&str, Vec<u8>)| {
-        let source = Source { name: name.to_owned(), text: decode(&bytes) };
-        let header = bivouac_rules::header(&source).map_err(bivouac_campaign::Error::Rules)?;
-        Ok((header.id.clone(), source, header))
-    };
-    fields.files()?.into_iter().map(read).collect()
+/// Brings rule files into the campaign: a rule set is played from now on, and a module switched on.
+pub fn take_up(visit: &Visit, fields: &Fields, files: Vec<(Source, Header)>) -> Reply {
+    let mut change = RulesChange::default();
+    for (source, Header { id, kind, .. }) in files {
+        match kind {
+            ModuleKind::RuleSet => change.rules = Some(id.clone()),
+            ModuleKind::Module => change.with.push(id.clone()),
+            ModuleKind::Part => {}
+        }
+        change.files.insert(id, source);
+    }
+    act::write(visit, fields, Request::new(Command::Rules(change)))
 }
 
 /// The field for an option's value.
-pub fn control(name: &str, option: &Setting) -> Markup {
+fn control(option: &Setting) -> Markup {
     html! {
         @match option.kind {
-            Kind::Choice => select name=(name) {
+            Kind::Choice => select name="value" {
                 @for choice in &option.choices {
                     option value=(choice.name) selected[choice.name == option.value] title=(choice.about) { (capital(&choice.label)) }
                 }
             },
-            Kind::YesNo => select name=(name) {
+            Kind::YesNo => select name="value" {
                 @for word in ["yes", "no"] { option value=(word) selected[word == option.value] { (capital(word)) } }
             },
-            _ => input name=(name) value=(option.value) autocomplete="off";,
+            _ => input name="value" value=(option.value) autocomplete="off";,
         }
     }
 }
@@ -76,9 +73,9 @@ pub fn option(base: &str, now: &Snapshot, option: &Setting) -> Markup {
     let exceptions = now.terms.setup.exceptions.get(&option.name).into_iter().flatten();
     let names = (1..=now.state.characters.len() as u32).filter_map(|who| now.state.name(who));
     html! {
-        form.option id={ "option-" (option.name) } method="post" action={ (base) "/rules" } {
+        form.option id={ "option-" (option.name) } method="post" action={ (base) "/rules/change" } {
             input type="hidden" name="option" value=(option.name);
-            label.field { span { (prose(&option.about)) " " code { (option.name) } } (control("value", option)) }
+            label.field { span { (prose(&option.about)) " " code { (option.name) } } (control(option)) }
             @if option.personal {
                 select name="only-for" aria-label="For whom" {
                     option value="" { "For everyone" }
@@ -92,7 +89,7 @@ pub fn option(base: &str, now: &Snapshot, option: &Setting) -> Markup {
             (refusal_slot())
         }
         @for (name, value) in exceptions.filter_map(|(who, value)| Some((now.state.name(*who)?, value))) {
-            form.option method="post" action={ (base) "/rules" } {
+            form.option method="post" action={ (base) "/rules/change" } {
                 input type="hidden" name="only-for" value=(name);
                 span { "For " (name) ": " b { (value) } }
                 button.link name="unset" value=(option.name) { "Remove the exception" }
@@ -129,7 +126,7 @@ pub fn switchable<'a>(outline: &Outline, headers: &'a [Header]) -> [Vec<(&'a Hea
 pub fn modules(base: &str, outline: &Outline, rulebook: &Rulebook) -> Markup {
     let headers = rulebook.headers();
     let [own, others] = switchable(outline, &headers);
-    let action = format!("{base}/rules");
+    let action = format!("{base}/rules/change");
     let list = |modules: &[(&Header, bool)]| {
         html! {
             @for (module, on) in modules {
@@ -163,8 +160,8 @@ pub fn modules(base: &str, outline: &Outline, rulebook: &Rulebook) -> Markup {
                 button { "Switch" }
                 (refusal_slot())
             }
-            form.option method="post" action=(action) data-reset {
-                label.field { span.label { "Your own rule files" } input type="file" name="file" accept=".toml" multiple; }
+            form.option method="post" action={ (base) "/rules/files" } data-reset {
+                (upload::field("Your own rule files", Some(".toml"), true))
                 button { "Use them" }
                 (refusal_slot())
             }

@@ -9,10 +9,10 @@ use super::Page;
 use crate::access::Visit;
 use crate::form::Fields;
 use crate::links::Holder;
+use crate::pieces::{frame, refusal_slot};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Seen, Viewer};
-use crate::view::{frame, refusal_slot};
-use crate::{Routes, act};
+use crate::{Routes, reply};
 
 pub const PAGE: Page = Page { path: "/players", label: "Players", key: "P", for_players: false, routes };
 
@@ -29,7 +29,7 @@ async fn page(visit: Visit, fields: Fields) -> Reply {
     let mut links = Vec::new();
     for sheet in seen.characters.iter().filter(|sheet| !sheet.retired) {
         let key = visit.app.links.issue(&Holder::Player { table: table.clone(), who: sheet.who })?;
-        let seat = visit.table.base(Viewer::Player(sheet.who));
+        let seat = Viewer::Player(sheet.who).base(&visit.table.name);
         links.push((sheet, format!("{}{seat}?key={key}", origins[chosen]), seat));
     }
     let action = format!("{base}/players");
@@ -88,7 +88,7 @@ async fn revoke(visit: Visit, fields: Fields) -> Reply<Response> {
     let key = visit.app.links.issue(&holder)?;
     visit.app.shelf.check_links();
     Ok(match holder {
-        Holder::Gm => act::go_to(&format!("{}/players?key={key}", visit.base())),
+        Holder::Gm => reply::go_to(&format!("{}/players?key={key}", visit.base())),
         Holder::Player { .. } => {
             html! { .toast { b { "The old link is dead. This is the new code." } } }.into_response()
         }

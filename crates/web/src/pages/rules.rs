@@ -8,14 +8,14 @@ use maud::{Markup, html};
 use super::{Page, options};
 use crate::Routes;
 use crate::access::Visit;
+use crate::pieces::{capital, frame, prose, rule_text};
 use crate::problem::Reply;
 use crate::sight::{Seen, Viewer};
-use crate::view::{capital, frame, prose, rule_text};
 
 pub const PAGE: Page = Page { path: "/rules", label: "Rules", key: "R", for_players: true, routes };
 
 fn routes() -> Routes {
-    Routes::new().route("/rules", get(page).post(options::change))
+    Routes::new().route("/rules", get(page))
 }
 
 async fn page(visit: Visit) -> Reply {

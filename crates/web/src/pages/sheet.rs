@@ -9,11 +9,11 @@ use serde::Deserialize;
 
 use crate::access::Visit;
 use crate::form::{self, Fields};
+use crate::pieces::{capital, frame, grouped, party, prose, sheet_head, story};
 use crate::problem::{Problem, Reply};
 use crate::shelf::encode;
 use crate::sight::{Seen, SeenSheet, Thing};
-use crate::view::{capital, frame, party, prose, sheet_head, story};
-use crate::{Routes, act};
+use crate::{Routes, reply};
 
 pub fn routes() -> Routes {
     Routes::new().route("/sheet/{who}", get(page)).route("/why", get(why))
@@ -29,7 +29,7 @@ async fn page(visit: Visit, Path(Whose { who }): Path<Whose>) -> Reply {
     let (seen, base) = (Seen::new(&view, visit.viewer), visit.base());
     let sheet = seen.characters.iter().find(|sheet| sheet.who == who).ok_or_else(Problem::no_page)?;
     let actions =
-        form::grouped(seen.actions().filter(|action| form::takes_character_first(action)), |action| &action.section);
+        grouped(seen.actions().filter(|action| form::takes_character_first(action)), |action| &action.section);
     let content = html! {
         h1.unseen { (sheet.name) }
         div #sheet.character data-refresh {
@@ -109,7 +109,7 @@ fn reasons(visit: &Visit, who: &str, key: &str) -> Reply {
 
 /// Answers the terminal's reading commands in the command box.
 pub fn look_up(visit: &Visit, words: &[String]) -> Reply<Option<Response>> {
-    let page = |path| Some(act::go_to(&format!("{}{path}", visit.base())));
+    let page = |path| Some(reply::go_to(&format!("{}{path}", visit.base())));
     Ok(match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["get" | "why", who, key] => Some(reasons(visit, who, key)?.into_response()),
         [verb @ ("get" | "why"), ..] => return Err(Problem::bad_input(format!("Write `{verb} WHO KEY`."))),

@@ -6,9 +6,9 @@ use maud::html;
 use super::Page;
 use crate::Routes;
 use crate::access::Visit;
+use crate::pieces::{frame, party, story};
 use crate::problem::Reply;
 use crate::sight::Seen;
-use crate::view::{frame, party, story};
 
 pub const PAGE: Page = Page { path: "", label: "Table", key: "T", for_players: true, routes };
 

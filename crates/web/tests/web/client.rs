@@ -65,7 +65,9 @@ pub struct Connection {
 pub struct Reply {
     pub status: u16,
     head: Vec<String>,
+    /// Empty if the bytes are not text.
     pub body: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Reply {
@@ -74,36 +76,48 @@ impl Reply {
     }
 }
 
+const BOUNDARY: &str = "between-the-parts";
+
+/// The body of a form with a file.
+pub fn parts(fields: &[(&str, &str)], name: &str, bytes: &[u8]) -> Vec<u8> {
+    let head = |name: &str| format!("--{BOUNDARY}\r\nContent-Disposition: form-data; name=\"{name}\"");
+    let fields: String = fields.iter().map(|(name, value)| format!("{}\r\n\r\n{value}\r\n", head(name))).collect();
+    let start = format!("{fields}{}; filename=\"{name}\"\r\n\r\n", head("file"));
+    [start.as_bytes(), bytes, format!("\r\n--{BOUNDARY}--\r\n").as_bytes()].concat()
+}
+
 impl Connection {
-    /// An empty key is left out. A body that begins with `{` goes as JSON, any other as a form.
-    pub fn write(&mut self, method: &str, path: &str, key: &str, headers: &[String], body: &str) {
-        let kind = if body.starts_with('{') { "json" } else { "x-www-form-urlencoded" };
+    /// An empty key is left out. A body goes as JSON, as [`parts`] or as a plain form, by how it begins.
+    pub fn send(&mut self, method: &str, path: &str, key: &str, headers: &[String], body: impl AsRef<[u8]>) -> Reply {
+        let body = body.as_ref();
+        let kind = match body.first() {
+            Some(b'{') => "application/json".to_owned(),
+            Some(b'-') => format!("multipart/form-data; boundary={BOUNDARY}"),
+            _ => "application/x-www-form-urlencoded".to_owned(),
+        };
         let mut lines = vec![format!("{method} {path} HTTP/1.1"), format!("Host: {}", self.host)];
         lines.extend((!key.is_empty()).then(|| format!("Authorization: Bearer {key}")));
         if !body.is_empty() {
-            lines.extend([format!("Content-Type: application/{kind}"), format!("Content-Length: {}", body.len())]);
+            lines.extend([format!("Content-Type: {kind}"), format!("Content-Length: {}", body.len())]);
         }
         lines.extend_from_slice(headers);
-        self.stream.get_mut().write_all(format!("{}\r\n\r\n{body}", lines.join("\r\n")).as_bytes()).unwrap();
+        self.stream.get_mut().write_all(&[lines.join("\r\n").as_bytes(), b"\r\n\r\n", body].concat()).unwrap();
+        self.reply()
     }
 
     /// The body of an event stream is left to [`Self::event`].
-    pub fn reply(&mut self) -> Reply {
+    fn reply(&mut self) -> Reply {
         let head: Vec<_> = std::iter::repeat_with(|| self.line()).take_while(|line| !line.is_empty()).collect();
-        let mut reply = Reply { status: head[0][9..12].parse().unwrap(), head, body: String::new() };
-        reply.body = self.bytes(reply.header("content-length").map_or(0, |length| length.parse().unwrap()));
+        let mut reply = Reply { status: head[0][9..12].parse().unwrap(), head, body: String::new(), bytes: Vec::new() };
+        reply.bytes = self.bytes(reply.header("content-length").map_or(0, |length| length.parse().unwrap()));
+        reply.body = String::from_utf8(reply.bytes.clone()).unwrap_or_default();
         reply
-    }
-
-    pub fn send(&mut self, method: &str, path: &str, key: &str, headers: &[String], body: &str) -> Reply {
-        self.write(method, path, key, headers, body);
-        self.reply()
     }
 
     /// The next event, or nothing once the stream has ended.
     pub fn event(&mut self) -> String {
         let length = usize::from_str_radix(&self.line(), 16).unwrap();
-        let event = self.bytes(length);
+        let event = String::from_utf8(self.bytes(length)).unwrap();
         self.line();
         if event.starts_with(':') { self.event() } else { event }
     }
@@ -115,9 +129,9 @@ impl Connection {
         line
     }
 
-    fn bytes(&mut self, length: usize) -> String {
+    fn bytes(&mut self, length: usize) -> Vec<u8> {
         let mut bytes = vec![0; length];
         self.stream.read_exact(&mut bytes).unwrap();
-        String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        bytes
     }
 }

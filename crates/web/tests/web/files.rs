@@ -1,18 +1,15 @@
 //! Imports, downloads and the odds in previews.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 use crate::Game;
 
 #[test]
 fn a_file_larger_than_any_other_request_is_previewed_and_imported_by_the_gm_alone() {
     let game = Game::under("srd-2014");
     let list = format!("Name,Max HP,HP,Hit Dice,Notes\nTom,44,9,6d8,{}", "x".repeat(5 << 20));
-    let file = BASE64_STANDARD.encode(list);
-    let fields = [("file-name", "party.csv"), ("file", &file)];
-    assert!(game.gm().form("/import-preview", &fields).body.contains("maximum HP 40 → 44"));
+    let send = |path| game.gm().upload(path, &[], "party.csv", list.as_bytes());
+    assert!(send("/import-preview").body.contains("maximum HP 40 → 44"));
     assert_eq!(game.value("Tom", "hp"), "40");
-    assert_eq!(game.gm().form("/import", &fields).status, 200);
+    assert_eq!(send("/import").status, 200);
     assert_eq!([game.value("Tom", "hp"), game.last_line()], ["9", "import party.csv"]);
     let player = game.player(1);
     assert_eq!(player.form("/import", &[]).status, 404);

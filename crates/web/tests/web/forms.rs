@@ -1,12 +1,11 @@
 //! Forms, and the pages around them.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use bivouac_campaign::words;
 use bivouac_rulebook::{Rulebook, example_character};
 use bivouac_rules::{ModuleKind, Setup};
 use bivouac_web::Limits;
 
-use crate::{Game, Seat};
+use crate::Game;
 
 #[test]
 fn every_page_and_form_of_every_rule_set_opens() {
@@ -81,10 +80,10 @@ fn the_journal_is_mended_and_the_rules_changed() {
     assert!(gm.page("/journal/4/amend").contains(r#"value="32""#));
     assert_eq!(gm.form("/act", &[("amend", "4"), ("do", "damage"), ("all.#1", "Tom"), ("all.#2", "23")]).status, 200);
     assert_eq!(game.value("Tom", "hp"), "17");
-    assert_eq!(gm.form("/rules", &[("with", "gritty")]).status, 200);
+    assert_eq!(gm.form("/rules/change", &[("with", "gritty")]).status, 200);
     assert_eq!(game.last_line(), "rules with gritty");
-    assert_eq!(gm.form("/rules", &[("with", "epic")]).status, 400);
-    assert_eq!(gm.form("/rules", &[("option", "dice"), ("value", "table")]).status, 200);
+    assert_eq!(gm.form("/rules/change", &[("with", "epic")]).status, 400);
+    assert_eq!(gm.form("/rules/change", &[("option", "dice"), ("value", "table")]).status, 200);
     assert_eq!(gm.command("exhaust Tom --dc 10"), 202);
 }
 
@@ -97,20 +96,6 @@ fn a_script_stops_at_its_first_failure() {
 }
 
 #[test]
-fn a_gm_keeps_several_campaigns() {
-    let game = Game::under("srd-2014");
-    let home = Seat { base: String::new(), ..game.gm() };
-    let made = home.form("/new", &[("name", "Näher & weiter"), ("rules", "rally"), ("module", "no-sleep")]);
-    let rules = home.page(&format!("{}/rules", made.header("x-bivouac-next").unwrap()));
-    assert!(rules.contains("Näher &amp; weiter") && rules.contains(r#"name="without" value="no-sleep""#));
-    let export = BASE64_STANDARD.encode(game.gm().page("/export"));
-    assert_eq!(home.form("/bring", &[("name", "Twin"), ("file-name", "Game.json"), ("file", &export)]).status, 200);
-    assert!(home.page("/c/Twin").contains("Ana"));
-    assert_eq!(home.form("/demo", &[]).header("x-bivouac-next"), Some("/c/Demo"));
-    assert_eq!(home.page("/api/campaigns"), r#"["Demo","Game","Näher & weiter","Twin"]"#);
-}
-
-#[test]
 fn a_tables_own_rules_get_the_whole_interface() {
     let game = Game::under("srd-2014");
     // As Windows saves "Unicode".
@@ -119,8 +104,7 @@ fn a_tables_own_rules_get_the_whole_interface() {
         .chain(include_str!("nerves.toml").encode_utf16())
         .flat_map(u16::to_le_bytes)
         .collect();
-    let upload = [("file-name", "Nerves.toml"), ("file", &BASE64_STANDARD.encode(saved)), ("force", "yes")];
-    let reply = game.gm().form("/rules", &upload);
+    let reply = game.gm().upload("/rules/files", &[("force", "yes")], "Nerves.toml", &saved);
     assert_eq!(reply.status, 200, "{}", reply.body);
     let (gm, tom) = (game.gm(), game.player(1));
     assert!(tom.page("").contains(r#"name="do" value="frighten""#) && !gm.page("").contains("40/40"));

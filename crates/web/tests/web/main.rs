@@ -1,4 +1,5 @@
 mod api;
+mod campaigns;
 mod client;
 mod files;
 mod forms;
@@ -74,6 +75,11 @@ impl Game {
         Seat { game: self, base: GM.to_owned(), key: self.server.key.clone() }
     }
 
+    /// The GM, outside any campaign.
+    fn home(&self) -> Seat<'_> {
+        Seat { base: String::new(), ..self.gm() }
+    }
+
     fn player(&self, who: usize) -> Seat<'_> {
         let (base, key) = self.server.seats(GM).remove(who - 1);
         Seat { game: self, base, key }
@@ -89,7 +95,7 @@ struct Seat<'a> {
 }
 
 impl Seat<'_> {
-    fn send(&self, method: &str, path: &str, body: &str) -> Reply {
+    fn send(&self, method: &str, path: &str, body: impl AsRef<[u8]>) -> Reply {
         self.game.server.connect().send(method, path, &self.key, &[], body)
     }
 
@@ -103,7 +109,13 @@ impl Seat<'_> {
     fn form(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
         let mut body = form_urlencoded::Serializer::new(String::new());
         body.append_pair("revision", &self.game.revision().to_string()).extend_pairs(fields);
-        self.send("POST", &format!("{}{path}", self.base), &body.finish())
+        self.send("POST", &format!("{}{path}", self.base), body.finish())
+    }
+
+    fn upload(&self, path: &str, fields: &[(&str, &str)], name: &str, bytes: &[u8]) -> Reply {
+        let revision = self.game.revision().to_string();
+        let fields = [&[("revision", revision.as_str())], fields].concat();
+        self.send("POST", &format!("{}{path}", self.base), client::parts(&fields, name, bytes))
     }
 
     fn api(&self, path: &str) -> Value {
@@ -111,7 +123,7 @@ impl Seat<'_> {
     }
 
     fn post(&self, path: &str, body: Value) -> (u16, Value) {
-        let reply = self.send("POST", &format!("{API}{path}"), &body.to_string());
+        let reply = self.send("POST", &format!("{API}{path}"), body.to_string());
         (reply.status, serde_json::from_str(&reply.body).unwrap())
     }
 

@@ -6,8 +6,9 @@ use serde_json::json;
 use crate::{API, GM, Game, PARTY, Seat, client};
 
 const PLAYER_PAGES: [&str; 4] = ["", "/journal", "/charts", "/rules"];
-const GM_PAGES: [&str; 7] = ["/actions", "/keys", "/players", "/file", "/backup", "/export", "/journal/2/amend"];
-const WRITES: [&str; 6] = ["/act", "/preview", "/answer", "/rules", "/players", "/script"];
+const GM_PAGES: [&str; 7] =
+    ["/actions", "/keys", "/players", "/file", "/backup", "/download?what=campaign", "/journal/2/amend"];
+const WRITES: [&str; 6] = ["/act", "/preview", "/answer", "/rules/change", "/players", "/script"];
 
 #[test]
 fn only_this_machine_can_connect_without_lan() {
@@ -28,7 +29,7 @@ fn nothing_is_shown_or_changed_without_a_link() {
     reads.extend(["", "/actions", "/journal", "/events"].map(|path| format!("{API}{path}")));
     reads.extend(["/", "/new?rules=rally", "/api/campaigns", "/c/Nonesuch"].map(String::from));
     let mut writes = WRITES.map(|path| format!("{GM}{path}")).to_vec();
-    writes.extend(["/new", "/demo", "/bring"].map(String::from));
+    writes.extend(["/new", "/demo", "/bring", "/rename", "/put-away", "/bring-back"].map(String::from));
     writes.extend(["/commands", "/answers", "/waiting/1"].map(|path| format!("{API}{path}")));
     for key in ["", "0123456789abcdef0123456789abcdef", &game.server.key[..31]] {
         let stranger = Seat { key: key.to_owned(), ..game.gm() };
@@ -79,8 +80,9 @@ fn a_revoked_link_is_dead_at_once_and_for_good() {
 fn no_copy_of_a_campaign_holds_a_link_or_opens_to_one() {
     let game = Game::under("srd-2014");
     let tom = game.player(1);
-    let file = String::from_utf8_lossy(&std::fs::read(game.file()).unwrap()).into_owned();
-    for copy in [file, game.gm().page("/backup"), game.gm().page("/export")] {
+    let download = |path| game.gm().send("GET", &format!("{GM}{path}"), "").bytes;
+    for copy in [std::fs::read(game.file()).unwrap(), download("/backup"), download("/download?what=campaign")] {
+        let copy = String::from_utf8_lossy(&copy);
         assert!(copy.contains("Tom") && !copy.contains(&tom.key) && !copy.contains(&game.server.key));
     }
     std::fs::copy(game.file(), game.file().with_file_name("Copy.bivouac")).unwrap();
@@ -122,7 +124,8 @@ fn a_player_cannot_act_for_another() {
         assert_eq!(tom.form("/preview", &[("line", line)]).status, 403, "{line}");
     }
     assert_eq!(tom.form("/act", &[("do", "use"), ("all.#1", "Ana"), ("all.#2", "slot-1")]).status, 403);
-    assert_eq!(tom.form("/rules", &[("with", "gritty")]).status, 403);
+    assert_eq!(tom.form("/rules/change", &[("with", "gritty")]).status, 404);
+    assert_eq!(tom.send("POST", "/put-away", "campaign=Game").status, 401);
     assert_eq!(tom.form("/act", &[("line", "get Ana hp")]).status, 403);
     for path in GM_PAGES.iter().chain(&PLAYER_PAGES).map(|page| format!("{GM}{page}")).chain([ana.base.clone()]) {
         assert_eq!(tom.send("GET", &path, "").status, 403, "{path}");
@@ -246,15 +249,4 @@ fn sizes_rates_and_screens_are_limited() {
     assert_eq!(gm.send("GET", &format!("{GM}/events"), "").status, 429);
     let replies: Vec<_> = (0..8).map(|_| gm.send("GET", API, "")).collect();
     assert_eq!((replies[6].status, replies[7].status, replies[7].header("retry-after")), (200, 429, Some("1")));
-}
-
-#[test]
-fn a_campaigns_name_cannot_leave_its_folder() {
-    let game = Game::under("srd-2014");
-    let home = Seat { base: String::new(), ..game.gm() };
-    for name in ["../Out", "a/b", "a\\b", ".hidden", "game", " "] {
-        assert_eq!(home.form("/new", &[("name", name), ("rules", "rally")]).status, 400, "{name}");
-    }
-    std::fs::copy(game.file(), game.folder.path().join("Out.bivouac")).unwrap();
-    assert_eq!(home.send("GET", "/c/..%2FOut", "").status, 404);
 }

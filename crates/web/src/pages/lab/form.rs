@@ -8,8 +8,8 @@ use maud::{Markup, html};
 
 use crate::access::Visit;
 use crate::form::Fields;
+use crate::pieces::capital;
 use crate::problem::Reply;
-use crate::view::capital;
 
 const RUNS: [u64; 4] = [500, 2000, 20_000, 200_000];
 

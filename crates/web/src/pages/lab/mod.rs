@@ -11,14 +11,12 @@ use bivouac_lab::{Report, Watch};
 use maud::{Markup, html};
 
 use super::Page;
-use super::file::download;
 use crate::access::Visit;
 use crate::form::Fields;
+use crate::pieces::frame;
 use crate::problem::{Problem, Reply};
 use crate::sight::Seen;
-use crate::table::lock;
-use crate::view::frame;
-use crate::{Routes, assets};
+use crate::{Routes, assets, lock, reply};
 
 pub const PAGE: Page = Page { path: "/lab", label: "Lab", key: "L", for_players: false, routes };
 
@@ -32,6 +30,12 @@ fn routes() -> Routes {
 pub struct Job {
     watch: Watch,
     outcome: OnceLock<Result<Report>>,
+}
+
+impl Job {
+    pub fn cancel(&self) {
+        self.watch.cancel();
+    }
 }
 
 async fn page(visit: Visit) -> Reply {
@@ -54,12 +58,12 @@ async fn start(visit: Visit, fields: Fields) -> Reply {
     let running = job.clone();
     let thread = std::thread::Builder::new().spawn(move || _ = running.outcome.set(work(&running.watch)));
     thread.map_err(|cause| Error::File(format!("cannot start the simulation ({cause}): try again")))?;
-    lock(&visit.table.lab).replace(job).inspect(|earlier| earlier.watch.cancel());
+    lock(&visit.table.lab).replace(job).inspect(|earlier| earlier.cancel());
     Ok(latest(&visit))
 }
 
 async fn cancel(visit: Visit) -> Markup {
-    lock(&visit.table.lab).take_if(|job| job.outcome.get().is_none()).inspect(|job| job.watch.cancel());
+    lock(&visit.table.lab).take_if(|job| job.outcome.get().is_none()).inspect(|job| job.cancel());
     latest(&visit)
 }
 
@@ -104,5 +108,5 @@ async fn save(visit: Visit, Path(Saved { format }): Path<Saved>) -> Reply<Respon
         "json" => ("application/json", serde_json::to_vec_pretty(report).map_err(Error::from)?),
         _ => return Err(Problem::no_page()),
     };
-    Ok(download(&visit, &format!("lab.{format}"), kind, bytes))
+    Ok(reply::download(&visit.table.name, &format!("lab.{format}"), kind, bytes))
 }

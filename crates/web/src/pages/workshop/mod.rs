@@ -1,9 +1,9 @@
 //! An editor for a table's own rule files, beside a scratch party to try them on.
 
-mod bench;
+mod scratch;
 
 use axum::routing::{get, post};
-use bivouac_campaign::{Campaign, Command, Error, Request, RulesChange, words};
+use bivouac_campaign::{Campaign, Error, words};
 use bivouac_rulebook::{Rulebook, decode, example_character};
 use bivouac_rules::{Library, ModuleKind, Source};
 use maud::html;
@@ -11,10 +11,10 @@ use maud::html;
 use super::{Page, options};
 use crate::access::Visit;
 use crate::form::Fields;
+use crate::pieces::{frame, refusal_slot};
 use crate::problem::{Problem, Reply};
 use crate::sight::Seen;
-use crate::view::{frame, refusal_slot};
-use crate::{Routes, act, assets};
+use crate::{Routes, assets};
 
 pub const PAGE: Page = Page { path: "/workshop", label: "Workshop", key: "W", for_players: false, routes };
 
@@ -110,26 +110,22 @@ async fn page(visit: Visit, fields: Fields) -> Reply {
 /// What is in the editor, named after its id once that can be read.
 fn draft(fields: &Fields) -> Result<(Source, bivouac_rules::Header), Vec<bivouac_rules::Diagnostic>> {
     let text = decode(fields.each("text").last().unwrap_or_default().as_bytes());
-    let source = Source { name: bench::DRAFT.to_owned(), text };
+    let source = Source { name: scratch::DRAFT.to_owned(), text };
     bivouac_rules::header(&source).map(|header| (source, header))
 }
 
 async fn try_out(visit: Visit, fields: Fields) -> Reply {
-    let playing = visit.table.view()?.snapshot.terms.setup.clone();
-    let rulebook = visit.table.read(Campaign::rulebook)?;
-    // A rule that never ends must not keep the players' screens waiting.
-    let tried = tokio::task::spawn_blocking(move || match draft(&fields) {
+    let tried = move |campaign: &Campaign| match draft(&fields) {
         Ok((source, header)) => {
-            bench::try_out(&playing, &rulebook, source, &header, fields.get("script").unwrap_or_default())
+            let (playing, script) = (campaign.snapshot()?.terms.setup, fields.get("script").unwrap_or_default());
+            scratch::try_out(&playing, &campaign.rulebook()?, source, &header, script)
         }
-        Err(faults) => Ok(bench::verdict(&faults)),
-    });
-    tried.await.map_err(|cause| Error::Fault(cause.to_string()))?
+        Err(faults) => Ok(scratch::verdict(&faults)),
+    };
+    visit.table.read_apart(tried).await
 }
 
 async fn adopt(visit: Visit, fields: Fields) -> Reply {
     let (source, header) = draft(&fields).map_err(Error::Rules)?;
-    let mut change = RulesChange::default();
-    options::take_up(&mut change, Source { name: format!("{}.toml", header.id), ..source }, header);
-    act::write(&visit, &fields, Request::new(Command::Rules(change)))
+    options::take_up(&visit, &fields, vec![(Source { name: format!("{}.toml", header.id), ..source }, header)])
 }

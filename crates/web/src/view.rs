@@ -76,6 +76,7 @@ fn faulty(now: &Snapshot, fault: &Stop) -> Status {
         buttons: Vec::new(),
     }];
     let party = Sheet { who: PARTY, name: String::new(), away: false, retired: false, shown, keys: [].into() };
-    let (day, time) = (bivouac_campaign::day_of(now.state.now()), crate::view::story::day_and_time(now.state.now()).1);
+    let (day, time) =
+        (bivouac_campaign::day_of(now.state.now()), crate::pieces::story::day_and_time(now.state.now()).1);
     Status { day, time, party, characters: Vec::new(), due: Vec::new() }
 }

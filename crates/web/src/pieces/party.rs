@@ -5,8 +5,8 @@ use bivouac_engine::{Shown, Tone, moment};
 use bivouac_rules::{Action, Input, Kind};
 use maud::{Markup, html};
 
-use super::{capital, prose, refusal_slot};
-use crate::form::{self, ALL, Args, Fieldmaker, grouped};
+use super::{capital, grouped, prose, refusal_slot};
+use crate::form::{self, ALL, Args, Fieldmaker};
 use crate::sight::{Seen, SeenSheet, Thing, Viewer};
 
 /// A longer meter is a bar.
@@ -98,8 +98,18 @@ pub fn cards(seen: &Seen, base: &str) -> Markup {
                     @if present.is_empty() { b { "Nobody is at the fire yet" } }
                     span { "+ " (joining.label) }
                 }
-                (crate::pages::exchange::invitation(base))
+                (invitation(base))
             }
+        }
+    }
+}
+
+/// Files can be dropped anywhere on a page that has this.
+pub fn invitation(base: &str) -> Markup {
+    html! {
+        p.invitation {
+            a data-dialog data-import href={ (base) "/import" } { "Import characters" }
+            " from Foundry, D&D Beyond or a spreadsheet, or drop their files on this page."
         }
     }
 }

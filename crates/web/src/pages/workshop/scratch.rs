@@ -6,8 +6,8 @@ use bivouac_rulebook::Rulebook;
 use bivouac_rules::{Diagnostic, Header, ModuleKind, Setup, Source, Version, differences};
 use maud::{Markup, html};
 
+use crate::pieces::{capital, headline, note_class, party, prose, reasons};
 use crate::problem::{Problem, Reply};
-use crate::view::{capital, headline, note_class, party, prose, reasons};
 
 /// What messages call the file in the editor.
 pub const DRAFT: &str = "this file";

@@ -91,3 +91,15 @@ pub fn note_class(note: &Note) -> &'static str {
         NoteKind::Warning | NoteKind::Forced => "warning",
     }
 }
+
+/// Groups things under their headings, in the order in which the headings first appear.
+pub fn grouped<'a, T>(things: impl IntoIterator<Item = T>, heading: impl Fn(&T) -> &'a str) -> Vec<(&'a str, Vec<T>)> {
+    let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
+    for thing in things {
+        match groups.iter_mut().find(|(known, _)| *known == heading(&thing)) {
+            Some((_, group)) => group.push(thing),
+            None => groups.push((heading(&thing), vec![thing])),
+        }
+    }
+    groups
+}

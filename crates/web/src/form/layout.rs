@@ -1,0 +1,147 @@
+//! The whole form of one action: its fields in sections, beside its preview.
+
+use bivouac_engine::Call;
+use bivouac_rules::program::Circumstances;
+use bivouac_rules::{Action, Input, Kind, Outline, RuleSet};
+use maud::{Markup, html};
+
+use super::{Args, Fieldmaker, address, goes_on, missing, treating};
+use crate::pieces::{grouped, prose, refusal_slot, rule_text, sheet_head};
+use crate::sight::{Seen, Thing};
+
+pub struct ActionForm<'a> {
+    pub seen: &'a Seen<'a>,
+    pub rules: &'a RuleSet,
+    /// The form is sent to `{base}/act`, and previewed at `{base}/preview`.
+    pub base: &'a str,
+    pub action: &'a Action,
+    /// What the fields start with.
+    pub args: &'a Args,
+    /// The number of the entry that it replaces.
+    pub amends: Option<i64>,
+}
+
+impl ActionForm<'_> {
+    pub fn render(&self, preview: Markup) -> Markup {
+        let Self { seen, base, .. } = *self;
+        let (mut action, goes_on) = (self.action.clone(), goes_on(self.rules, self.action));
+        for input in action.inputs.iter_mut().filter(|input| goes_on && input.circumstance) {
+            // What it was stands, not its default, and is seldom changed.
+            (input.default, input.rare) = (Some(String::new()), true);
+        }
+        let action = &action;
+        let call = Call { args: self.args.clone(), ..Call::default() };
+        let first = missing(action, &call);
+        let fields = Fieldmaker::new(seen, self.args, first);
+        let listed = || action.inputs.iter().filter(|input| !input.idle && seen.viewer.sees(Thing::Input(input)));
+        let (rare, mut common): (Vec<_>, Vec<_>) = listed().partition(|input| input.rare && !input.required);
+        // The surroundings are settled before anyone asks for anything.
+        common.sort_by_key(|input| (!input.positional, !input.required, !input.circumstance));
+        let personal: Vec<_> = listed().filter(|input| input.per_character).collect();
+        let title =
+            self.amends.map_or(action.label.clone(), |number| format!("Amend entry {number}: {}", action.label));
+        let rules = || seen.outline.rules.iter().filter(|rule| action.rules.contains(&rule.id));
+        let gm = seen.viewer.sees(Thing::Workings);
+        let rolls = gm && !seen.outline.rolls.is_empty();
+        let camp = treating(self.rules, Circumstances::Stored)
+            .next()
+            .filter(|camp| gm && !goes_on && self.amends.is_none() && camp.name != action.name)
+            .filter(|_| listed().any(|input| input.circumstance));
+        html! {
+            form.sheet.wide method="post" action={ (base) "/act" } data-preview={ (base) "/preview" } novalidate {
+                input type="hidden" name="do" value=(action.name);
+                @if let Some(number) = self.amends { input type="hidden" name="amend" value=(number); }
+                (sheet_head(&title, html! { p { (prose(&action.about)) } @if self.amends.is_none() { (self.siblings()) } }))
+                .sheet-body {
+                    .inputs {
+                        (sections(&fields, &common))
+                        @if !personal.is_empty() { (fields.exceptions(&personal)) }
+                        @if !rare.is_empty() || rolls {
+                            details.fold open[rare.iter().any(|input| self.args.contains_key(&input.name))] {
+                                summary { @if goes_on { "Change the circumstances, and more" } @else { "More" } }
+                                (sections(&fields, &rare))
+                                @if rolls { (rolled(seen.outline)) }
+                            }
+                        }
+                        @if rules().next().is_some() {
+                            details.fold {
+                                summary { "The rules for this" }
+                                @for rule in rules() { h3 { (rule.title) } (rule_text(rule)) }
+                            }
+                        }
+                    }
+                    (preview_pane(preview))
+                }
+                footer {
+                    (refusal_slot())
+                    .buttons {
+                        button.primary data-first[first.is_none()] {
+                            @if self.amends.is_some() { "Amend and play on" } @else { (action.label) }
+                        }
+                        @if let Some(camp) = camp {
+                            button name="do-instead" value=(camp.name) { "Keep as the usual camp" }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Actions that share a first word and are equally quick, as the kinds of rest are, are tabs of one flow.
+    fn siblings(&self) -> Markup {
+        fn family(action: &Action) -> Option<&str> {
+            action.name.split_once(' ').map(|(first, _)| first)
+        }
+        let kin = |other: &&Action| {
+            family(other).is_some() && family(other) == family(self.action) && other.quick == self.action.quick
+        };
+        let siblings: Vec<_> = self.seen.actions().filter(kin).collect();
+        html! {
+            @if siblings.len() > 1 {
+                nav.tabs aria-label="Related actions" {
+                    @for other in siblings {
+                        a data-dialog href=(address(self.base, other, None))
+                            aria-current=[(other.name == self.action.name).then_some("true")] { (other.label) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn preview_pane(preview: Markup) -> Markup {
+    html! {
+        section.preview aria-label="Preview" tabindex="0" {
+            h3.eyebrow { "What will happen" }
+            div data-slot="preview" { (preview) }
+        }
+    }
+}
+
+fn sections(fields: &Fieldmaker, inputs: &[&Input]) -> Markup {
+    html! {
+        @for (heading, inputs) in grouped(inputs.iter().copied(), |input| &input.section) {
+            @let lists: Vec<_> = inputs.iter().copied().filter(|input| input.kind == Kind::Characters).collect();
+            @let grid = lists.len() > 1 && !heading.is_empty();
+            section.part {
+                @if !heading.is_empty() && inputs.len() > 1 { h3 { (heading) } }
+                @if grid { (fields.grid(heading, &lists)) }
+                .fields {
+                    @for input in inputs.iter().filter(|input| !grid || input.kind != Kind::Characters) {
+                        (fields.field(input))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn rolled(outline: &Outline) -> Markup {
+    html! {
+        label.field.broad {
+            span.label { "Dice already rolled" }
+            input name="rolls" placeholder="WHO:ROLL=5,3" autocomplete="off" spellcheck="false";
+            small { "Put a semicolon between rolls. The rolls are " (outline.rolls.join(", ")) "." }
+        }
+    }
+}

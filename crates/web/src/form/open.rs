@@ -1,0 +1,105 @@
+//! Opens a form for a viewer, with what it starts from and its first preview.
+
+use bivouac_campaign::{Command, Request, Snapshot, words};
+use bivouac_engine::Call;
+use bivouac_rules::Action;
+use maud::{Markup, html};
+
+use super::layout::{ActionForm, preview_pane};
+use super::{Args, action_named, goes_on, missing, odds, preview};
+use crate::access::Visit;
+use crate::pieces::{refusal_slot, sheet_head};
+use crate::problem::{Problem, Reply};
+use crate::sight::{Seen, Thing, Viewer};
+
+/// An action's form with its first preview. A new command starts from the usual camp.
+pub fn action_form(visit: &Visit, action: &Action, mut args: Args, amends: Option<i64>) -> Reply {
+    if !visit.viewer.sees(Thing::Action(action)) {
+        return Err(Problem::forbidden("Only the GM can do that."));
+    }
+    let view = visit.table.view()?;
+    let seen = Seen::new(&view, visit.viewer);
+    if let (Viewer::Player(who), Some(first)) = (visit.viewer, action.inputs.first()) {
+        args.insert(first.name.clone(), vec![seen.name(who).to_owned()]);
+    }
+    let request = Request::act(Call { action: action.name.clone(), args: args.clone(), force: false });
+    let preview = foresee(visit, amended(request, amends)).unwrap_or_else(|problem| problem.last_word().markup());
+    let args = usual(visit.viewer, &view.snapshot, action, amends).into_iter().chain(args).collect();
+    Ok(ActionForm { seen: &seen, rules: &view.snapshot.rules, base: &visit.base(), action, args: &args, amends }
+        .render(preview))
+}
+
+/// A command line to look over and change, beside its preview.
+pub fn line_form(visit: &Visit, title: &str, line: &str, amends: Option<i64>) -> Reply {
+    let view = visit.table.view()?;
+    let request = words::split(line).and_then(|typed| words::parse(&view.snapshot.rules.outline, &typed));
+    let preview = request.map_err(Problem::from).and_then(|request| foresee(visit, amended(request, amends)));
+    let base = visit.base();
+    Ok(html! {
+        form.sheet method="post" action={ (base) "/act" } data-preview={ (base) "/preview" } {
+            @if let Some(number) = amends { input type="hidden" name="amend" value=(number); }
+            (sheet_head(title, html! {}))
+            .sheet-body {
+                label.field.inputs { span.label { "Command" } input name="line" value=(line) autocomplete="off" spellcheck="false"; }
+                (preview_pane(preview.unwrap_or_else(|problem| problem.last_word().markup())))
+            }
+            footer { (refusal_slot()) .buttons { button.primary data-first { "Go ahead" } } }
+        }
+    })
+}
+
+/// What the usual camp gives the circumstances of a new command.
+pub fn usual(viewer: Viewer, now: &Snapshot, action: &Action, amends: Option<i64>) -> Args {
+    if amends.is_some() || !viewer.sees(Thing::Workings) || goes_on(&now.rules, action) {
+        return Args::new();
+    }
+    let mut usual = bivouac_engine::usual(&now.state);
+    usual.retain(|name, _| action.inputs.iter().any(|input| input.name == *name && input.circumstance && !input.idle));
+    usual
+}
+
+/// The preview of a request, or what it still lacks.
+pub fn foresee(visit: &Visit, request: Request) -> Reply {
+    let view = visit.table.view()?;
+    let command = if let Command::Amend { command, .. } = &request.command { command } else { &request.command };
+    if let Command::Act(calls) = command
+        && let Some(call) = calls.first()
+        && let Some(action) = action_named(&view.snapshot.rules.outline, &call.action)
+        && let Some(input) = missing(action, call)
+    {
+        return Ok(html! { p.quiet { "Fill in “" (input.label) "” to see it." } });
+    }
+    let (before, receipt) = visit.table.preview(visit.viewer, request.clone())?;
+    // Odds would give away secret DCs and circumstances.
+    let wanted = visit.viewer.sees(Thing::Workings) && !receipt.entry.answers.is_empty();
+    let odds = wanted.then(|| odds::odds(&before, &request)).flatten().unwrap_or_default();
+    Ok(html! { (odds) (preview::preview(visit.viewer, &before, &receipt)?) })
+}
+
+/// The request in place of an entry, if one is named.
+pub fn amended(request: Request, number: Option<i64>) -> Request {
+    match number {
+        Some(number) => {
+            let command = Command::Amend { number, command: Box::new(request.command) };
+            Request { command, words: Vec::new(), ..request }
+        }
+        None => request,
+    }
+}
+
+/// A sheet's button acts at once, unless its action has more to ask. Then this is the form that it opens.
+pub fn form_for_button(visit: &Visit, line: &str) -> Reply<Option<Markup>> {
+    let view = visit.table.view()?;
+    let outline = &view.snapshot.rules.outline;
+    let words = words::split(line)?;
+    let Some((action, rest)) = words::find_action(outline, &words) else { return Ok(None) };
+    let args = match words::parse(outline, &words).map(|request| request.command) {
+        Ok(Command::Act(mut calls)) if calls.len() == 1 => calls.remove(0).args,
+        _ => action.inputs.iter().zip(rest).map(|(input, word)| (input.name.clone(), vec![word.clone()])).collect(),
+    };
+    let mut unfilled = action.inputs.iter().filter(|input| !args.contains_key(&input.name));
+    match unfilled.any(|input| input.required || !(input.positional || input.rare || input.idle)) {
+        true => action_form(visit, action, args, None).map(Some),
+        false => Ok(None),
+    }
+}
