@@ -1,6 +1,7 @@
 //! The command line: a thin face over the campaign.
 mod commands;
 mod context;
+mod files;
 mod help;
 mod histogram;
 mod prompt;

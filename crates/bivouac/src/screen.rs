@@ -85,20 +85,33 @@ impl Screen {
         }
     }
 
-    /// A reader that has stopped reading, as `head` does, is no failure.
-    pub fn flush(&mut self) -> Result<()> {
-        let Some(out) = &mut self.out else { return Ok(()) };
-        match out.write_all(std::mem::take(&mut self.pending).as_bytes()).and_then(|()| out.flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::File(format!("cannot write the output: {cause}")))
-            }
-            _ => Ok(()),
+    /// A file's contents, on standard output. A pipe gets the very bytes, and a terminal only what it will show as text.
+    pub fn document(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.width.is_some() {
+            self.lines(&String::from_utf8_lossy(bytes));
+            return Ok(());
         }
+        self.flush()?;
+        deliver(&mut io::stdout(), bytes)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.out.as_mut().map_or(Ok(()), |out| deliver(out, std::mem::take(&mut self.pending).as_bytes()))
     }
 
     /// What a screen that goes nowhere was given, without styles.
     pub fn into_plain(self) -> String {
         anstream::adapter::strip_str(&self.pending).to_string()
+    }
+}
+
+/// A reader that has stopped reading, as `head` does, is no failure.
+fn deliver(out: &mut dyn Write, bytes: &[u8]) -> Result<()> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::File(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
     }
 }
 

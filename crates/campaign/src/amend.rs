@@ -80,9 +80,9 @@ impl Play<'_> {
     }
 
     fn replay(&mut self, entry: &mut Entry, stream: i64, force: bool) -> Result<()> {
-        let before = self.now.clone();
+        let second_try = (force && !entry.forced).then(|| self.now.clone());
         match self.entry(entry, Policy::replay(&entry.answers, self.generator(stream), force)) {
-            Err(Error::Refused { forceable: true, .. }) if force && !entry.forced => {
+            Err(Error::Refused { forceable: true, .. }) if let Some(before) = second_try => {
                 (self.now, entry.forced) = (before, true);
                 self.replay(entry, stream, force)
             }

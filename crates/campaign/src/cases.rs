@@ -93,7 +93,9 @@ impl Report {
     fn step(&mut self, table: &mut Table, words: &[String], extra: Extra) -> Result<(), String> {
         match (words[0].to_lowercase().as_str(), &words[1..]) {
             ("expect", [who, pairs @ ..]) if !pairs.is_empty() => {
-                let wrong: Vec<_> = pairs.iter().filter_map(|pair| table.expect(who, pair).err()).collect();
+                let (pairs, mut wrong) = (pairs_of(pairs)?, Vec::new());
+                wrong.extend(pairs.iter().filter_map(|(key, wanted)| table.expect(who, key, wanted).err()));
+                wrong.dedup();
                 if wrong.is_empty() { Ok(()) } else { Err(wrong.join("; ")) }
             }
             ("says", text @ [_, ..]) => match table.output.contains(&text.join(" ")) {
@@ -162,8 +164,7 @@ impl Report {
 }
 
 impl Table {
-    fn expect(&self, who: &str, pair: &str) -> Result<(), String> {
-        let (key, wanted) = pair.split_once('=').ok_or(format!("`{pair}` should be KEY=VALUE"))?;
+    fn expect(&self, who: &str, key: &str, wanted: &str) -> Result<(), String> {
         let get = || -> Result<String> {
             let now = self.campaign.as_ref().ok_or_else(no_campaign)?.snapshot()?;
             Ok(bivouac_engine::get(&now.rules, &now.state, who, key)?)
@@ -171,6 +172,20 @@ impl Table {
         let found = get().map_err(|error| error.to_string())?;
         if found.eq_ignore_ascii_case(wanted) { Ok(()) } else { Err(format!("{key} is {found}, wanted {wanted}")) }
     }
+}
+
+/// Reads `KEY=VALUE...`, with or without spaces round each `=`.
+fn pairs_of(words: &[String]) -> Result<Vec<(String, String)>, String> {
+    let (mut words, mut pairs) = (words.iter().peekable(), Vec::new());
+    while let Some(word) = words.next() {
+        let mut pair = word.clone();
+        pair.extend(words.next_if(|next| !pair.contains('=') && next.starts_with('=')).cloned());
+        pair.extend(words.next_if(|next| pair.ends_with('=') && !next.contains('=')).cloned());
+        let unfit = || format!("`{pair}` should be KEY=VALUE, as in `expect Tom hp=12`");
+        let (key, wanted) = pair.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or_else(unfit)?;
+        pairs.push((key.to_owned(), wanted.to_owned()));
+    }
+    Ok(pairs)
 }
 
 fn no_campaign() -> Error {

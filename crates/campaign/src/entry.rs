@@ -1,46 +1,9 @@
-//! What the journal holds, and the campaign as it stands.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! One entry of the journal.
 
 use bivouac_engine::{Change, Note, NoteKind, State};
-use bivouac_rules::{RuleSet, Setup};
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, Given};
-
-/// The campaign at one revision.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    /// Grows by one with every write, undo and redo among them.
-    pub revision: i64,
-    pub state: State,
-    pub terms: Terms,
-    pub rules: Arc<RuleSet>,
-}
-
-/// The rules in force: the table's choices, and which of the campaign's copies of the rule text they apply to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Terms {
-    pub edition: i64,
-    pub setup: Setup,
-    /// Options that were set for modules which are now off, kept for when they come back.
-    #[serde(default, skip_serializing_if = "Dormant::is_empty")]
-    pub dormant: Dormant,
-}
-
-/// Shaped like the same fields of a [`Setup`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Dormant {
-    pub options: BTreeMap<String, String>,
-    pub exceptions: BTreeMap<String, BTreeMap<u32, String>>,
-}
-
-impl Dormant {
-    fn is_empty(&self) -> bool {
-        self.options.is_empty() && self.exceptions.is_empty()
-    }
-}
+use crate::{Command, Given, Snapshot, Terms};
 
 /// One command as it was played. After an amendment, as it was played again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +26,10 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<(Terms, Terms)>,
     pub notes: Vec<Note>,
+    /// What the command does not say of itself, such as what an import found to differ, by character.
+    /// It ends the notes, however often the entry is played.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<(u32, String)>,
     /// It was given with `--force`.
     pub forced: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +66,7 @@ impl Entry {
             changes: Vec::new(),
             terms: None,
             notes: Vec::new(),
+            remarks: Vec::new(),
             forced: false,
             by: None,
             amended_by: None,
@@ -163,42 +131,4 @@ pub fn day_of(minutes: i64) -> i64 {
 /// A note of the journal's own, which no rule made.
 pub(crate) fn remark(kind: NoteKind, who: u32, state: &State, text: String) -> Note {
     Note { kind, who, at: state.now(), text, because: Vec::new(), rule: None, secret: false }
-}
-
-/// One page of the journal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Page {
-    /// Only entries that concern this character's number.
-    pub who: Option<u32>,
-    /// Only entries that touch this day.
-    pub day: Option<i64>,
-    /// Only entries with a lower number: for the next page, the last number of this one.
-    pub before: Option<i64>,
-    pub limit: usize,
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self { who: None, day: None, before: None, limit: 20 }
-    }
-}
-
-/// How a number came to be.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Why {
-    pub value: String,
-    /// How it is worked out now.
-    pub steps: Vec<String>,
-    /// The latest entries that changed it, newest first.
-    pub history: Vec<Turn>,
-}
-
-/// One change of a number.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Turn {
-    /// Absent if there was no such number yet.
-    pub from: Option<String>,
-    pub to: String,
-    /// Its notes are only those about this character.
-    pub entry: Entry,
 }

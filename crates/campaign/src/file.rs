@@ -112,8 +112,7 @@ impl Campaign {
         }
         let mut campaign = Self { db, path: Some(path.clone()), compiled: None.into() };
         if format < steps.len() {
-            let names = (1..).map(|copy| path.with_added_extension(format!("format-{format}.backup-{copy}")));
-            campaign.backup(&names.into_iter().find(|name| !name.exists()).unwrap_or_default())?;
+            campaign.backup(&free_name(|copy| path.with_added_extension(format!("format-{format}.backup-{copy}"))))?;
             migrate(&mut campaign.db, steps)?;
         }
         Ok(campaign)
@@ -175,6 +174,11 @@ pub fn make_file(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<
     fill(draft.path())?;
     draft.as_file().sync_all().map_err(failed)?;
     draft.persist_noclobber(&whole).map(drop).map_err(|error| failed(error.error))
+}
+
+/// The first name that nothing has, of those that `name` makes of 1, 2, 3 and so on.
+pub fn free_name(name: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(name).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 /// SQLite's failures name no file, and would be blamed on the campaign at hand.

@@ -5,7 +5,25 @@ use std::collections::BTreeSet;
 use bivouac_engine::State;
 use rusqlite::{Params, Row, params};
 
-use crate::{Campaign, Entry, Error, Page, Result, Snapshot, Standing, Terms, day_of};
+use crate::{Campaign, Entry, Error, Result, Snapshot, Standing, Terms, day_of};
+
+/// One page of the journal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Page {
+    /// Only entries that concern this character's number.
+    pub who: Option<u32>,
+    /// Only entries that touch this day.
+    pub day: Option<i64>,
+    /// Only entries with a lower number: for the next page, the last number of this one.
+    pub before: Option<i64>,
+    pub limit: usize,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { who: None, day: None, before: None, limit: 20 }
+    }
+}
 
 /// The campaign as it stands, before its rules are loaded.
 pub(crate) struct Head {
@@ -53,6 +71,11 @@ impl Campaign {
         }
     }
 
+    /// Shows `each` the whole journal as it is at one moment, oldest first, holding one entry at a time.
+    pub fn each_entry(&self, each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        self.visit("SELECT standing, body FROM entry ORDER BY number", [], each)
+    }
+
     pub fn entry(&self, number: i64) -> Result<Entry> {
         match self.entries("WHERE number = ?1", [number])?.pop() {
             Some(entry) => Ok(entry),
@@ -98,8 +121,17 @@ impl Campaign {
 
     /// `clauses` follow `FROM entry`.
     pub(crate) fn entries(&self, clauses: &str, values: impl Params) -> Result<Vec<Entry>> {
-        let mut select = self.db.prepare_cached(&format!("SELECT standing, body FROM entry {clauses}"))?;
-        select.query_and_then(values, read_entry)?.collect()
+        let mut entries = Vec::new();
+        self.visit(&format!("SELECT standing, body FROM entry {clauses}"), values, |entry| {
+            entries.push(entry);
+            Ok(())
+        })?;
+        Ok(entries)
+    }
+
+    /// `select` gives a standing and a body.
+    fn visit(&self, select: &str, values: impl Params, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        self.db.prepare_cached(select)?.query_and_then(values, read_entry)?.try_for_each(|entry| each(entry?))
     }
 
     /// The entries from this number on that have not been undone, oldest first.
@@ -145,11 +177,9 @@ impl Campaign {
         Ok(())
     }
 
-    /// The other versions of the entries that an amendment rewrote.
-    pub(crate) fn shelved(&self, amendment: i64) -> Result<Vec<Entry>> {
-        let mut select =
-            self.db.prepare_cached("SELECT ?2, body FROM replaced WHERE amendment = ?1 ORDER BY number")?;
-        select.query_and_then([amendment, PLAYED], read_entry)?.collect()
+    /// Shows `each` the other versions of the entries that an amendment rewrote.
+    pub(crate) fn each_shelved(&self, amendment: i64, each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        self.visit("SELECT ?2, body FROM replaced WHERE amendment = ?1 ORDER BY number", [amendment, PLAYED], each)
     }
 
     pub(crate) fn mark(&self, entry: &Entry) -> Result<()> {

@@ -11,9 +11,11 @@ mod file;
 mod journal;
 mod play;
 mod request;
+mod rules_change;
 pub mod script;
-mod terms;
+mod snapshot;
 mod transfer;
+mod typed;
 mod why;
 pub mod words;
 mod write;
@@ -21,12 +23,14 @@ mod write;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-pub use answers::{Known, read_answer};
 pub use entry::*;
 pub use error::{Error, Result};
-pub use file::{FORMAT, make_file};
+pub use file::{FORMAT, free_name, make_file};
+pub use journal::Page;
 pub use request::*;
-pub use transfer::Exported;
+pub use snapshot::{Dormant, Snapshot, Terms};
+pub use typed::{Known, read_answer};
+pub use why::{Turn, Why};
 
 /// An open campaign. `Send`, not `Sync`. Any number of them, in any processes, may share a file.
 pub struct Campaign {

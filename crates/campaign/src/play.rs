@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use bivouac_dice::Generator;
-use bivouac_engine::{Note, Outcome, Stop};
+use bivouac_engine::{Note, NoteKind, Outcome, Stop};
 
 use crate::answers::Policy;
 use crate::compiled::Edition;
-use crate::{Campaign, Command, Entry, Error, Result, Snapshot};
+use crate::{Campaign, Command, Entry, Error, Result, Snapshot, remark};
 
 /// One write as it is worked out.
 pub(crate) struct Play<'a> {
@@ -20,7 +20,11 @@ pub(crate) struct Play<'a> {
     pub reached: BTreeSet<String>,
 }
 
-impl Play<'_> {
+impl<'a> Play<'a> {
+    pub fn new(campaign: &'a Campaign, seed: u64, now: Snapshot) -> Self {
+        Self { campaign, seed, now, fresh: None, reached: BTreeSet::new() }
+    }
+
     pub fn generator(&self, stream: i64) -> Generator {
         Generator::new(self.seed, stream as u64)
     }
@@ -51,6 +55,8 @@ impl Play<'_> {
                 ));
             }
         }
+        let state = &self.now.state;
+        notes.extend(entry.remarks.iter().map(|(who, text)| remark(NoteKind::Result, *who, state, text.clone())));
         notes.extend(policy.known.leftovers(&self.now.state));
         let spare = policy.spare(&self.now.state);
         (entry.notes, entry.answers) = (notes, [policy.used, spare].concat());

@@ -86,6 +86,9 @@ pub struct Request {
     /// Somebody is there to ask: open choices and real dice end in [`crate::Error::Question`].
     /// The same request with one [`Given`] more, at the same revision, rolls the same dice up to there.
     pub ask: bool,
+    /// Whatever nothing answers is generated or takes its default, real dice too, as a preview needs. It overrules `ask`.
+    #[serde(default)]
+    pub unaided: bool,
     /// The replies to the questions asked so far.
     pub given: Vec<Given>,
     /// The revision that the writer saw. If there is a later one, the write ends in [`crate::Error::Stale`].
@@ -94,6 +97,9 @@ pub struct Request {
     pub key: Option<String>,
     /// Who made it, if not the GM.
     pub by: Option<String>,
+    /// See [`Entry::remarks`].
+    #[serde(default)]
+    pub remarks: Vec<(u32, String)>,
 }
 
 impl Request {
@@ -107,10 +113,12 @@ impl Request {
             rolls: Vec::new(),
             choices: Vec::new(),
             ask: false,
+            unaided: false,
             given: Vec::new(),
             revision: None,
             key: None,
             by: None,
+            remarks: Vec::new(),
         }
     }
 

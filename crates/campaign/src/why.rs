@@ -1,13 +1,34 @@
 //! How a number came to be.
 
 use bivouac_engine::{PARTY, State, Value};
+use serde::Serialize;
 
-use crate::{Campaign, Entry, Result, Turn, Why};
+use crate::{Campaign, Entry, Result};
 
 /// How many changes are told.
 const TURNS: usize = 6;
 /// How many of the latest entries are stepped back through. Beyond them, only stored keys are followed.
 const RECENT: i64 = 100;
+
+/// How a number came to be.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Why {
+    pub value: String,
+    /// How it is worked out now.
+    pub steps: Vec<String>,
+    /// The latest entries that changed it, newest first.
+    pub history: Vec<Turn>,
+}
+
+/// One change of a number.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Turn {
+    /// Absent if there was no such number yet.
+    pub from: Option<String>,
+    pub to: String,
+    /// Its notes are only those about this character.
+    pub entry: Entry,
+}
 
 impl Campaign {
     /// `who` is a name or `party`.
@@ -15,7 +36,7 @@ impl Campaign {
         let _reading = self.db.unchecked_transaction()?;
         let now = self.snapshot()?;
         let (value, steps) = bivouac_engine::why(&now.rules, &now.state, who, key)?;
-        let who = number_of(&now.state, who)?;
+        let who = now.number_of(who)?;
         let read = |state: &State| {
             let name = if who == PARTY { "party" } else { state.name(who)? };
             bivouac_engine::get(&now.rules, state, name, key).ok()
@@ -52,11 +73,6 @@ impl Campaign {
         history.extend(older.take(TURNS - history.len()));
         Ok(Why { value, steps, history })
     }
-}
-
-/// The number of a character, or of `party`.
-pub(crate) fn number_of(state: &State, who: &str) -> Result<u32> {
-    Ok(if who.trim().eq_ignore_ascii_case("party") { PARTY } else { state.find(who)? })
 }
 
 fn plain(value: &Value) -> Option<String> {

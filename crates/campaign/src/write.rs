@@ -41,7 +41,7 @@ impl Campaign {
             return Err(Error::Stale { revision });
         }
         let dice = if request.dry_run && request.other_dice { !seed } else { seed };
-        let mut play = Play { campaign: self, seed: dice, now: before.clone(), fresh: None, reached: [].into() };
+        let mut play = Play::new(self, dice, before.clone());
         let plan = play.plan(request)?;
         let Play { now: mut after, fresh, reached, .. } = play;
         let notes = match plan.did {
@@ -79,7 +79,7 @@ impl Campaign {
         let terms = Terms { edition: edition.id, setup: start.setup.clone(), dormant: Default::default() };
         let now = Snapshot { revision: 1, state: State::default(), rules: edition.compile(&terms.setup)?, terms };
         let mut entry = Entry::begin(1, words::spell_new(&start.setup), Command::New, &now.state);
-        let mut play = Play { campaign: self, seed, now, fresh: None, reached: [].into() };
+        let mut play = Play::new(self, seed, now);
         play.entry(&mut entry, Policy::replay(&[], play.generator(1), true))?;
         entry.began = entry.ended;
         let opening = format!("A campaign begins under {}", play.now.rules.outline.header.name);
@@ -143,7 +143,7 @@ impl Play<'_> {
         };
         let number = self.campaign.last_number()?.saturating_add(1);
         let entry = Entry::begin(number, words, request.command.clone(), &self.now.state);
-        Ok(Entry { forced: request.force, by: request.by.clone(), ..entry })
+        Ok(Entry { forced: request.force, by: request.by.clone(), remarks: request.remarks.clone(), ..entry })
     }
 
     /// Undoes an entry that stands, or redoes one that does not, by its changes alone.
@@ -158,7 +158,11 @@ impl Play<'_> {
         };
         entry.standing = standing;
         *rules = self.campaign.rules(terms)?;
-        let rewritten = if entry.rewrites() { self.campaign.shelved(entry.number)? } else { Vec::new() };
+        let mut rewritten = Vec::new();
+        self.campaign.each_shelved(entry.number, |version| {
+            rewritten.push(version);
+            Ok(())
+        })?;
         Ok(Plan { did, entry, rewritten })
     }
 }

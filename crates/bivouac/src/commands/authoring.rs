@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use bivouac_campaign::words::JournalCommand;
-use bivouac_campaign::{Error, Result, make_file};
+use bivouac_campaign::{Error, Result};
 use bivouac_rulebook::{Rulebook, names_file};
 use bivouac_rules::{Action, Diagnostic, Setup, Source, Version};
 use clap::Subcommand;
 
 use crate::context::Context;
+use crate::files::{include_mix, save};
 use crate::text::{GOOD, NAME, Text, WARN};
 
 #[derive(Subcommand)]
@@ -69,12 +70,7 @@ fn new(context: &mut Context, name: &str, from: &str) -> Result<()> {
     if let Some(there) = files.iter().map(|file| path(&file.name)).find(|path| path.exists()) {
         return Err(Error::BadInput(format!("{} is there already: pick another name", there.display())));
     }
-    let write = |Source { name, text }: &Source| {
-        let unwritable = |cause| {
-            Error::File(format!("cannot write {}: {cause}. Check the folder and the disk", path(name).display()))
-        };
-        make_file(&path(name), |draft| std::fs::write(draft, text).map_err(unwritable))
-    };
+    let write = |Source { name, text }: &Source| save(&path(name), text.as_bytes());
     write(&starter.rules)?;
     // Half of the pair would stand in the way of a second try.
     write(&starter.cases).inspect_err(|_| _ = std::fs::remove_file(path(&starter.rules.name)))?;
@@ -173,8 +169,7 @@ fn diff(context: &mut Context, sides: &[String]) -> Result<()> {
 /// Each side has a rulebook of its own, since two versions of a file share an id.
 fn version(side: &str) -> Result<(Setup, Rulebook)> {
     let mut rulebook = Rulebook::built_in();
-    let words = if Path::new(side).is_file() { vec![side] } else { side.split('+').collect() };
-    let ids = words.into_iter().map(|word| rulebook.include(word)).collect::<Result<Vec<_>, _>>()?;
+    let ids = include_mix(&mut rulebook, side)?;
     let (mut setup, _) = rulebook.trial(&ids[0]).map_err(Error::Rules)?;
     setup.with.extend_from_slice(&ids[1..]);
     Ok((setup, rulebook))

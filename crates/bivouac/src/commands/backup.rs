@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use bivouac_campaign::{Error, Result, make_file};
+use bivouac_campaign::{Result, free_name};
 
 use super::Run;
 use crate::context::Context;
+use crate::files;
 
 /// Copy the campaign, safely even while it is being played
 #[derive(clap::Args)]
@@ -18,13 +19,11 @@ impl Run for Backup {
     fn run(self, context: &mut Context) -> Result<()> {
         let path = context.path.clone();
         let campaign = context.campaign()?;
-        let mut unused =
-            (1..).map(|copy| path.with_extension(format!("backup-{copy}.bivouac"))).filter(|name| !name.exists());
-        let file = self.file.or_else(|| unused.next()).unwrap_or_default();
+        let beside = || free_name(|copy| path.with_extension(format!("backup-{copy}.bivouac")));
+        let file = self.file.unwrap_or_else(beside);
         let as_json = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         if as_json {
-            let unwritable = |cause| Error::File(format!("cannot write {}: {cause}", file.display()));
-            make_file(&file, |draft| campaign.export(std::fs::File::create(draft).map_err(unwritable)?))?;
+            files::make(&file, |draft| campaign.export(draft))?;
         } else {
             campaign.backup(&file)?;
         }

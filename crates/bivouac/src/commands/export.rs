@@ -1,12 +1,12 @@
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bivouac_campaign::{Error, Result, make_file};
+use bivouac_campaign::{Error, Result, free_name};
 use bivouac_exchange::{EXPORTS, Wishes, to_foundry};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::Run;
 use crate::context::Context;
+use crate::files::{self, stem};
 use crate::screen::Screen;
 use crate::text::{Text, WARN};
 
@@ -34,10 +34,6 @@ fn kinds() -> PossibleValuesParser {
     EXPORTS.iter().map(|export| PossibleValue::new(export.name).help(export.about)).chain([foundry]).into()
 }
 
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 impl Run for Export {
     const NESTS: bool = false;
 
@@ -46,7 +42,7 @@ impl Run for Export {
         let campaign = context.campaign()?;
         let (name, extension, bytes, notes) = match (bivouac_exchange::Export::named(&what), &self.actor) {
             (None, Some(actor)) => {
-                let (name, bytes) = super::import::load(actor)?;
+                let (name, bytes) = files::load(actor)?;
                 let patched = to_foundry(&campaign.snapshot()?, &name, &bytes, who)?;
                 (format!("{}-patched", stem(actor)), "json", patched.bytes, patched.notes)
             }
@@ -61,35 +57,21 @@ impl Run for Export {
             (None, None) => return Err(Error::BadInput("name the actor's file: `export foundry FILE`".into())),
         };
         let warn = |screen: &mut Screen| notes.iter().for_each(|note| screen.hanging("! ", Text::styled(WARN, note)));
-        if self.to.as_deref() == Some(Path::new("-")) {
+        if self.to.as_deref().is_some_and(files::is_dash) {
             let mut aside = Screen::stderr();
             warn(&mut aside);
-            return aside.flush().and_then(|()| print(&mut context.screen, &bytes));
+            return aside.flush().and_then(|()| context.screen.document(&bytes));
         }
-        let numbered = (1..).map(|copy| if copy == 1 { String::new() } else { format!("-{copy}") });
-        let mut free =
-            numbered.map(|copy| PathBuf::from(format!("{name}{copy}.{extension}"))).filter(|name| !name.exists());
-        let file = self.to.or_else(|| free.next()).unwrap_or_default();
-        let unwritable = |cause| Error::File(format!("cannot write {}: {cause}", file.display()));
-        make_file(&file, |draft| std::fs::write(draft, &bytes).map_err(unwritable))?;
+        let numbered = |copy| match copy {
+            1 => format!("{name}.{extension}").into(),
+            _ => format!("{name}-{copy}.{extension}").into(),
+        };
+        let file = self.to.unwrap_or_else(|| free_name(numbered));
+        files::save(&file, &bytes)?;
         context.saved = true;
         context.show(&serde_json::json!({ "file": file.to_string_lossy(), "notes": notes }), |screen, _| {
             warn(screen);
             screen.hanging("", format!("Saved {}.", file.display()));
         })
-    }
-}
-
-/// A pipe gets the very bytes, and a terminal only what it will show as text.
-fn print(screen: &mut Screen, bytes: &[u8]) -> Result<()> {
-    if screen.width().is_some() {
-        screen.lines(&String::from_utf8_lossy(bytes));
-        return Ok(());
-    }
-    match std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::File(format!("cannot write the output: {cause}")))
-        }
-        _ => Ok(()),
     }
 }

@@ -1,11 +1,10 @@
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bivouac_campaign::{Request, Result};
-use bivouac_exchange::{MAX_FILE_BYTES, check_size};
 
 use super::Run;
 use crate::context::Context;
+use crate::files;
 use crate::text::{Text, WARN};
 
 /// Bring characters in, or up to date, from Foundry, D&D Beyond or a party list
@@ -25,22 +24,10 @@ pub struct Import {
     force: bool,
 }
 
-/// A file's name without its folders, and its bytes. One that is too large is refused unread.
-pub fn load(path: &Path) -> Result<(String, Vec<u8>)> {
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    let unreadable = |cause| bivouac_rulebook::Error::Unreadable { path: path.to_owned(), cause };
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    check_size(&name, file.metadata().map_err(unreadable)?.len())?;
-    let mut bytes = Vec::new();
-    // A pipe has no length.
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok((name, bytes))
-}
-
 impl Run for Import {
     fn run(self, context: &mut Context) -> Result<()> {
         let read = |path: &PathBuf| {
-            let (name, bytes) = load(path)?;
+            let (name, bytes) = files::load(path)?;
             let sheets = bivouac_exchange::read(&name, &bytes)?;
             Ok((name, sheets))
         };

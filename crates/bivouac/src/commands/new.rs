@@ -6,6 +6,7 @@ use bivouac_rules::ModuleKind;
 
 use super::Run;
 use crate::context::Context;
+use crate::files;
 use crate::text::{Text, WARN};
 
 /// Start a campaign; never overwrites a file
@@ -37,10 +38,7 @@ impl Run for New {
         }
         let campaign = match self.from {
             Some(_) if context.nested => return Err(super::not_nested("new --from")),
-            Some(from) => {
-                let unreadable = |cause| bivouac_rulebook::Error::Unreadable { path: from.clone(), cause };
-                Campaign::import(&path, std::fs::File::open(&from).map_err(unreadable)?)?
-            }
+            Some(from) => Campaign::import(&path, files::open(&from)?)?,
             None if self.dry_run || context.rehearsal => Campaign::in_memory(&self.start.start(Files::Read)?)?,
             None => Campaign::create(&path, &self.start.start(Files::Read)?)?,
         };

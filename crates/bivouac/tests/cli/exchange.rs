@@ -12,6 +12,8 @@ fn an_import_is_previewed_made_and_made_again() {
     assert!(table.run("import party.csv").starts_with("Tom is up to date"));
     table.save("party.csv", &LIST.replace("31", "7"));
     assert_eq!(table.json("import party.csv")["characters"][0]["changes"], serde_json::json!(["HP 31 → 7"]));
+    table.run("amend 2 -- add Tom --max-hp 40 --hit-dice 5d8");
+    assert!(table.run("log 3").contains("Tom's file differed: HP 31 → 7"));
     std::fs::File::create(table.path("huge.json")).unwrap().set_len(33 << 20).unwrap();
     assert!(table.exits(2, "import party.csv huge.json").1.contains("over 32 MB"));
 }

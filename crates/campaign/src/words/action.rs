@@ -66,11 +66,18 @@ fn arg_of(input: &Input, last: bool) -> Arg {
 
 pub(super) fn call_of(action: &Action, matches: &ArgMatches) -> Call {
     let typed = action.inputs.iter().filter_map(|input| {
-        let values: Vec<String> = matches.get_many(&input.name)?.cloned().collect();
+        let values: Vec<String> =
+            matches.get_many::<String>(&input.name)?.map(|value| without_unit(input, value)).collect();
         let one_list = input.kind == Kind::Characters && !input.many;
         Some((input.name.clone(), if one_list { vec![values.join(",")] } else { values }))
     });
     Call { action: action.name.clone(), args: typed.collect(), force: false }
+}
+
+/// A count of days may be typed as durations are: `skip 7d`.
+fn without_unit(input: &Input, value: &str) -> String {
+    let count = value.strip_suffix(['d', 'D']).filter(|count| count.parse::<u32>().is_ok());
+    count.filter(|_| input.name == "days" && input.kind == Kind::Number).unwrap_or(value).to_owned()
 }
 
 pub(super) fn spell(outline: &Outline, call: &Call) -> Vec<String> {

@@ -30,6 +30,22 @@ fn bad_faces_and_names_are_bad_input() {
 }
 
 #[test]
+fn a_flag_with_something_left_out_is_bad_input() {
+    let mut game = campaign("realm-of-strife", &["add Ana --max-hp 9"]);
+    for flag in ["--roll Ana:encounter=", "--answer Ana:wake=", "--answer =yes", "--answer wake=yes,"] {
+        assert!(game.fails(2, &format!("rest full {flag}")).contains("left out"));
+    }
+}
+
+#[test]
+fn an_unaided_request_rolls_the_real_dice_that_it_was_not_given() {
+    let mut game = campaign("srd-2014 --set dice=table", &[TOM, "damage Tom 39"]);
+    let request = game.request("rest short --spend 3 --roll hit-die=8").unwrap();
+    let answers = game.write(&Request { unaided: true, ask: true, ..request }).unwrap().entry.answers;
+    assert_eq!((answers.len(), &answers[0].answer), (3, &Some(Answer::Faces(vec![8]))));
+}
+
+#[test]
 fn a_check_takes_a_total_or_a_verdict() {
     let mut game = campaign("srd-2014 --set dice=table", &[TOM]);
     for (roll, level) in [("pass", "0"), ("total:14", "1"), ("total:15", "1"), ("fail", "2")] {

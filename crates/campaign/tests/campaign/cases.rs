@@ -39,6 +39,13 @@ fn every_kind_of_line_can_fail_and_the_next_case_goes_on() {
 }
 
 #[test]
+fn an_expectation_may_have_spaces_and_is_faulted_once() {
+    assert_eq!(report("expect Tom hp = 40 state= up level =5").failures, []);
+    assert_eq!(report("expect Tom hp = 2").failures[0].why, "hp is 40, wanted 2");
+    assert_eq!(report("expect Tom hp is 2").failures[0].why, "`hp` should be KEY=VALUE, as in `expect Tom hp=12`");
+}
+
+#[test]
 fn rules_that_no_case_reached_are_named() {
     let unreached = |lines| report(lines).unreached().count();
     assert!(unreached("damage Tom 9\nrest long") < unreached(""));

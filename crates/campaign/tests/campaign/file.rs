@@ -1,8 +1,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use bivouac_campaign::{Campaign, FORMAT, Page};
+use bivouac_campaign::{Campaign, FORMAT, Page, Request};
 use bivouac_rules::{ModuleKind, Setup, compile};
+use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
 use crate::{TOM, Table, start};
@@ -92,12 +93,52 @@ fn store_a_campaign_of_this_format() {
 fn an_export_that_was_cut_or_edited_makes_no_file() {
     let (folder, _, game) = saved(&STORY);
     let json = exported(&game);
-    let mut edited: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    let mut edited: Value = serde_json::from_slice(&json).unwrap();
     edited["state"]["characters"][0]["hp"] = 1.into();
     for json in [&json[..json.len() / 2], edited.to_string().as_bytes(), b"[]"] {
         assert_eq!(Campaign::import(&folder.path().join("new"), json).err().unwrap().status(), 2);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn an_export_comes_back_in_any_order_and_layout() {
+    let (folder, _, game) = saved(&STORY);
+    let json = exported(&game);
+    let mut keys: Vec<_> = serde_json::from_slice::<Map<_, _>>(&json).unwrap().into_iter().collect();
+    keys.push(("comment".into(), json!({ "by": ["us"] })));
+    for turn in 0..keys.len() {
+        keys.rotate_left(1);
+        let text = format!("\u{feff}{:#}\r\n", Value::Object(keys.iter().rev().cloned().collect()));
+        let again = Campaign::import(&folder.path().join(turn.to_string()), text.as_bytes()).unwrap();
+        assert!(exported(&again) == json);
+    }
+}
+
+#[test]
+fn an_export_that_lacks_a_part_is_refused() {
+    let (folder, _, game) = saved(&STORY);
+    let whole: Map<_, _> = serde_json::from_slice(&exported(&game)).unwrap();
+    let refused = |key: &str, value: Option<Value>, words: &str| {
+        let mut edited = whole.clone();
+        edited.remove(key);
+        edited.extend(value.map(|value| (key.to_owned(), value)));
+        let json = Value::Object(edited).to_string();
+        let error = Campaign::import(&folder.path().join("new"), json.as_bytes()).err().unwrap();
+        assert!(error.status() == 2 && error.to_string().contains(words), "{key}: {error}");
+    };
+    whole.keys().for_each(|key| refused(key, None, key));
+    refused("bivouac-campaign", Some(json!(2)), "update Bivouac");
+    refused("editions", Some(json!({})), "rule text is missing");
+    refused("entries", Some(json!([])), "does not add up");
+    refused("entries", Some(json!([whole["entries"][0], whole["entries"][2]])), "entry 2 is missing");
+}
+
+#[test]
+fn no_export_is_written_that_could_not_be_brought_back() {
+    let (_folder, _, mut game) = saved(&[]);
+    game.write(&Request { words: vec!["x".repeat(4 << 20)], ..game.request(TOM).unwrap() }).unwrap();
+    assert!(game.export(std::io::sink()).unwrap_err().to_string().contains("over 4 MiB"));
 }
 
 #[test]

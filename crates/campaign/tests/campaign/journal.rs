@@ -102,3 +102,13 @@ fn words_are_read_in_any_order_and_mistakes_get_the_nearest_spelling() {
     }
     assert!(game.fails(2, "rules with ../x.toml").contains("names a file"));
 }
+
+#[test]
+fn a_count_of_days_may_be_typed_as_a_duration() {
+    let mut game = campaign("adventurers-fatigue", &[TOM]);
+    for (short, long) in [("skip 7", "skip 7d"), ("downtime 2", "downtime 2D")] {
+        assert_eq!(game.request(short).unwrap(), game.request(long).unwrap());
+    }
+    game.fails(2, "skip 7h");
+    game.fails(2, "damage Tom 7d");
+}

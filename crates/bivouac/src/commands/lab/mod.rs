@@ -2,16 +2,17 @@
 mod tables;
 
 use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use bivouac_campaign::{Error, Result, make_file};
+use bivouac_campaign::Result;
 use bivouac_lab::adventure::SHIPPED;
 use bivouac_lab::{Adventure, Party, Report, Study, Target, Watch};
 
 use super::Run;
 use crate::context::Context;
+use crate::files::{include_mix, is_dash, save};
 use crate::text::Text;
 
 /// Play an adventure thousands of times, and compare rule sets on it
@@ -141,12 +142,7 @@ impl How {
     fn study(&self, adventure: &str, context: &mut Context) -> Result<Study> {
         let mut study = Study::new(Adventure::find(adventure)?, context.campaign_if_any()?.as_deref())?;
         let mut include = |names: &[String]| -> Result<Vec<String>> {
-            let ids = |name: &String| {
-                // A file's name may have a plus in it.
-                let parts = if Path::new(name).is_file() { vec![name.as_str()] } else { name.split('+').collect() };
-                let ids = parts.into_iter().map(|part| study.rulebook.include(part.trim()));
-                Ok(ids.collect::<Result<Vec<_>, _>>()?.join("+"))
-            };
+            let ids = |mix: &String| Ok(include_mix(&mut study.rulebook, mix)?.join("+"));
             names.iter().filter(|name| !name.trim().is_empty()).map(ids).collect()
         };
         let (rules, with, without) = (include(&self.rules)?, include(&self.with)?, include(&self.without)?);
@@ -168,24 +164,19 @@ impl How {
     }
 
     fn carry_out(&self, context: &mut Context, work: impl FnOnce(&Watch) -> Result<Report>) -> Result<()> {
-        let is_file = |path: &Path| path != Path::new("-");
-        if let Some(taken) = self.html.iter().chain(&self.csv).find(|path| is_file(path) && path.exists()) {
+        if let Some(taken) = self.html.iter().chain(&self.csv).find(|path| !is_dash(path) && path.exists()) {
             // Told now, and not after the work is done.
-            make_file(taken, |_| Ok(()))?;
+            save(taken, &[])?;
         }
         let report = with_progress(work)?;
         let outputs = [
             self.html.as_ref().map(|to| (to, report.page().into_bytes())),
             self.csv.as_ref().map(|to| (to, report.csv())),
         ];
-        let (files, printed): (Vec<_>, Vec<_>) = outputs.into_iter().flatten().partition(|(to, _)| is_file(to));
-        for (path, bytes) in &files {
-            let unwritable = |cause| Error::File(format!("cannot write {}: {cause}", path.display()));
-            make_file(path, |draft| std::fs::write(draft, bytes).map_err(unwritable))?;
-        }
+        let (files, printed): (Vec<_>, Vec<_>) = outputs.into_iter().flatten().partition(|(to, _)| !is_dash(to));
+        files.iter().try_for_each(|(path, bytes)| save(path, bytes))?;
         if !printed.is_empty() {
-            printed.iter().for_each(|(_, bytes)| context.screen.lines(&String::from_utf8_lossy(bytes)));
-            return Ok(());
+            return printed.iter().try_for_each(|(_, bytes)| context.screen.document(bytes));
         }
         context.show(&report, |screen, report| {
             tables::report(screen, report, self.days, self.journal);

@@ -1,5 +1,7 @@
 //! Each limit that the manual states, just passed. A run that needs much memory or time to refuse is killed.
 
+use std::io::Write;
+
 use serde_json::{Value, json};
 
 use crate::server::{API, SERVE, Server, finish};
@@ -77,7 +79,7 @@ fn characters() {
 }
 
 #[test]
-fn scripts_and_exports() {
+fn scripts() {
     let table = table();
     table.save_zeros("script.txt", (16 << 20) + 1);
     table.refuses("run script.txt", "16384 KiB");
@@ -86,10 +88,61 @@ fn scripts_and_exports() {
         table.save("script.txt", &"a ".repeat(length)[..length]);
         table.refuses("run script.txt", "line 1: this line is over 64 KiB");
     }
-    table.save_zeros("whole.json", (1 << 30) + 1);
-    table.refuses("new --from whole.json --campaign other.bivouac", "over 1 GiB");
-    table.save("whole.json", &format!(r#"{{"state":{{"party":{}"#, r#"{"a":["#.repeat(100_000)));
-    table.refuses("new --from whole.json --campaign other.bivouac", "not a whole campaign");
+}
+
+#[test]
+fn exports() {
+    let table = table();
+    table.run("backup whole.json");
+    let whole: Value = serde_json::from_slice(&std::fs::read(table.path("whole.json")).unwrap()).unwrap();
+    let refuses = |json: &str, words: &str| {
+        table.save("whole.json", json);
+        table.refuses("new --from whole.json --campaign other.bivouac", words);
+    };
+    // The export with a text that makes the part at `pointer` one byte too long.
+    let padded = |pointer: &str, inner: &str, limit: usize| {
+        let (mut whole, inner) = (whole.clone(), format!("{pointer}{inner}"));
+        *whole.pointer_mut(&inner).unwrap() = "".into();
+        let length = whole.pointer(pointer).unwrap().to_string().len();
+        *whole.pointer_mut(&inner).unwrap() = "#".into();
+        whole.to_string().replace("\"#\"", &format!("\"{}\"", "x".repeat(limit + 1 - length)))
+    };
+    refuses(&padded("/state", "/characters/0/name", 4 << 20), "state is over 4 MiB");
+    refuses(&padded("/entries/1", "/notes/0/text", 32 << 20), "over 32 MiB");
+    refuses(&format!(r#"{{"entries":["{}"#, "x".repeat(33 << 20)), "over 32 MiB");
+    refuses(&format!(r#"{{"entries":[{}"#, r#"{"a":["#.repeat(100_000)), "not a whole campaign");
+
+    // Small records take the most memory for their length.
+    let crowded = |number: usize, records: usize| {
+        let mut entry = whole["entries"][1].clone();
+        entry["number"] = number.into();
+        entry["changes"] = json!([{ "who": 1, "key": format!("list-{number}"), "to": "#" }]);
+        entry.to_string().replace("\"#\"", &format!("[{}{{}}]", r#"{"a":1},"#.repeat(records)))
+    };
+    refuses(&format!(r#"{{"entries":[{}]}}"#, crowded(1, 1 << 19)), "over 4 MiB without its notes");
+    let halves = [1, 2, 3].map(|number| crowded(number, 1 << 18));
+    refuses(&format!(r#"{{"entries":[{}]}}"#, halves.join(",")), "state is over 4 MiB");
+}
+
+#[test]
+fn a_long_journal_goes_out_and_in_again_in_little_memory() {
+    let table = table();
+    table.run("backup short.json");
+    let mut whole: Value = serde_json::from_slice(&std::fs::read(table.path("short.json")).unwrap()).unwrap();
+    let mut entry = whole["entries"][1].clone();
+    // Held at once, these hundred would take 250 MB.
+    entry["changes"] = json!([{ "who": 1, "key": "list", "to": vec![json!({ "a": 1 }); 4000] }]);
+    (entry["standing"], entry["number"]) = ("dropped".into(), "#".into());
+    let entry = entry.to_string();
+    let more: Vec<_> = (3..103).map(|number| entry.replace("\"#\"", &number.to_string())).collect();
+    whole["entries"].as_array_mut().unwrap().push("#".into());
+    table.save("long.json", &whole.to_string().replace("\"#\"", &more.join(",")));
+    for line in ["new --from long.json", "backup again.json"] {
+        let (status, said) = table.confined("ulimit -d 100000", &format!("{line} --campaign long.bivouac"));
+        assert_eq!(status, Some(0), "{line}: {said}");
+    }
+    assert_eq!(table.json("log --last 1 --campaign long.bivouac")[0]["number"], 102);
+    assert!(table.path("again.json").metadata().unwrap().len() >= table.path("long.json").metadata().unwrap().len());
 }
 
 #[test]
@@ -110,12 +163,21 @@ fn character_files() {
         table.save("party.csv", &text);
         table.refuses("import party.csv", words);
     }
+    let mut workbook = zip::ZipWriter::new(std::fs::File::create(table.path("party.xlsx")).unwrap());
+    workbook
+        .start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default().compression_level(Some(1)))
+        .unwrap();
+    workbook.write_all(&vec![b' '; (64 << 20) + 1]).unwrap();
+    workbook.finish().unwrap();
+    table.refuses("import party.xlsx", "64 MB once unpacked");
 }
 
 #[test]
 fn rule_files() {
     let table = Table::after(&[]);
     let formula = |is: &str| format!("[value.v]\nis = '{is}'");
+    let nested_blocks: String = (0..65).map(|depth| format!("{}if yes\n", " ".repeat(depth))).collect();
+    let nested_blocks = nested_blocks + &" ".repeat(65) + "stop\n";
     for (text, words) in [
         ("#".repeat((1 << 20) + 1 - RULES.len()), "1024 KiB"),
         (numbered(2001, "[value.v#]\nis = 1\n"), "2000 entries"),
@@ -130,6 +192,14 @@ fn rule_files() {
         (numbered(2000, "[rule.r#]\ntext = 'x'\n"), "2000 of `rule`"),
         (numbered(2000, "[step.s#]\n"), "2000 of `step`"),
         (format!("[step.s]\ntakes = '{}last: number'", numbered(64, "p#: number, ")), "at most 64"),
+        (format!("[step.s]\ndo = '''\n{}'''", nested_blocks), "64 deep"),
+        (formula(&format!("{}1", "1 + ".repeat(65))), "64 deep"),
+        (format!("[list.l]\nitem = 'i'\nfields = '{}last: number'", numbered(64, "f#: number, ")), "at most 64"),
+        (format!("[table.t]\ncolumns = '{}last: number'", numbered(64, "c#: number, ")), "at most 64"),
+        (format!("[table.t.rows]\n{}", numbered(2001, "r# = {}\n")), "2000"),
+        (numbered(2001, "[timer.t#]\nat = 'now'\ndo = 'stop'\n"), "2000"),
+        (numbered(2001, "[show.s#]\ntext = 'x'\n"), "2000"),
+        (numbered(2001, "[[after.settle]]\ndo = 'stop'\n"), "2000"),
         (formula(&format!("{}1{}", "(".repeat(65), ")".repeat(65))), "64 deep"),
         (format!("[stat.{}]", "n".repeat(65)), "cannot be a name"),
         (formula("1000001"), "1,000,000"),
