@@ -124,8 +124,18 @@ impl<'r> Machine<'r> {
     }
 
     pub fn resume(&mut self) -> Result<Pause<'r>, Stop> {
+        Ok(self.resume_until(|_, _, _, _| false)?.expect("nothing holds it up"))
+    }
+
+    /// Gives `None` ahead of the first operation that `holds` says yes to. It is shown the operation, the registers
+    /// of the function that is running, the memory, and how many frames there are.
+    #[inline]
+    pub fn resume_until(
+        &mut self,
+        mut holds: impl FnMut(&Op, &[i64], &Memory, usize) -> bool,
+    ) -> Result<Option<Pause<'r>>, Stop> {
         loop {
-            let op = self.run_plain_operations()?;
+            let Some(op) = self.run_plain_operations(&mut holds)? else { return Ok(None) };
             match op {
                 Op::Call { to, function, args } => self.call(*to, *function, args)?,
                 Op::Return(result) => {
@@ -135,17 +145,17 @@ impl<'r> Machine<'r> {
                             self.registers.truncate(frame.base);
                             self.put(frame.result, result);
                         }
-                        _ => return Ok(Pause::Done(result)),
+                        _ => return Ok(Some(Pause::Done(result))),
                     }
                 }
                 Op::Roll(op) => match self.dice_of(op)? {
                     Roll { count: 0, plus, .. } => self.rolled(op, 0, plus),
                     roll => {
                         self.fuel -= i64::from(roll.count);
-                        return Ok(Pause::Roll(op, roll));
+                        return Ok(Some(Pause::Roll(op, roll)));
                     }
                 },
-                Op::Ask(ask) if self.narration.is_some() => return Ok(Pause::Ask(ask)),
+                Op::Ask(ask) if self.narration.is_some() => return Ok(Some(Pause::Ask(ask))),
                 Op::Ask(ask) => self.put(ask.to, self.value(ask.default)),
                 _ => self.fuel -= self.perform(op)?,
             }
@@ -170,7 +180,10 @@ impl<'r> Machine<'r> {
 
     /// Runs the present function up to an operation that needs more than its registers and the cells.
     #[inline]
-    fn run_plain_operations(&mut self) -> Result<&'r Op, Stop> {
+    fn run_plain_operations(
+        &mut self,
+        holds: &mut impl FnMut(&Op, &[i64], &Memory, usize) -> bool,
+    ) -> Result<Option<&'r Op>, Stop> {
         let depth = self.frames.len();
         let Some(frame) = self.frames.last_mut() else { return Err(Stop::Fault("no rule is running".to_owned())) };
         let ops = &self.rules.program.functions[frame.function as usize].ops;
@@ -179,6 +192,9 @@ impl<'r> Machine<'r> {
         let (mut at, mut fuel) = (frame.at, self.fuel);
         let stopped = loop {
             let op = &ops[at];
+            if holds(op, registers, memory, depth) {
+                break Ok(None);
+            }
             (at, fuel) = (at + 1, fuel - 1);
             match *op {
                 _ if fuel < 0 => {
@@ -210,7 +226,7 @@ impl<'r> Machine<'r> {
                 }
                 Op::Branch { .. } | Op::IfQuiet(_) | Op::IfUnasked(_) => {}
                 Op::Reach(_) if narration.is_none() => {}
-                _ => break Ok(op),
+                _ => break Ok(Some(op)),
             }
         };
         (frame.at, self.fuel) = (at, fuel);
