@@ -23,7 +23,7 @@ impl Distribution {
     /// ```
     /// use bivouac_dice::{Distribution, Keep};
     /// let advantage = Distribution::of_dice(2, 20, Keep::Highest(1)).unwrap();
-    /// assert_eq!(advantage.exactly(20).to_string(), "39/400");
+    /// assert_eq!(advantage.at_least(20).to_string(), "39/400");
     /// ```
     pub fn of_dice(count: u32, sides: u32, keep: Keep) -> Option<Self> {
         if count > limits::DICE || !(1..=limits::SIDES).contains(&sides) {
@@ -75,10 +75,6 @@ impl Distribution {
 
     pub fn at_most(&self, value: i64) -> Fraction {
         self.within(..=value)
-    }
-
-    pub fn exactly(&self, value: i64) -> Fraction {
-        self.within(value..=value)
     }
 
     pub fn mean(&self) -> Fraction {

@@ -1,9 +1,8 @@
 //! Why a text is not dice notation.
 
-use std::fmt;
-
 /// A refusal to read notation, with the place, the cause and what to write instead.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at character {position}, {cause}: {remedy}")]
 pub struct NotationError {
     /// Counts characters from 1. One past the last character means that the text ended too soon.
     pub position: usize,
@@ -16,11 +15,3 @@ impl NotationError {
         Self { position: index + 1, cause: cause.into(), remedy: remedy.into() }
     }
 }
-
-impl fmt::Display for NotationError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at character {}, {}: {}", self.position, self.cause, self.remedy)
-    }
-}
-
-impl std::error::Error for NotationError {}

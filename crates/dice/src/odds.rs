@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Distribution, Fraction, Generator, Weight, approximate};
+use crate::{Distribution, Generator, Weight, approximate};
 
 /// Standard deviations either side of the mean that hold 95% of a normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
@@ -45,11 +45,6 @@ impl Odds {
         }
         let weights = seen.into_iter().map(|(total, times)| (total, Weight::from(times)));
         Self { distribution: Distribution::from_ascending(weights), sample: Some(Sample { seed, rolls }) }
-    }
-
-    /// The 95% margin of error of one of the distribution's probabilities: zero when exact.
-    pub fn margin(&self, probability: &Fraction) -> f64 {
-        self.sample.map_or(0.0, |sample| sample.margin(approximate(probability)))
     }
 
     /// The 95% margin of error of the mean: zero when exact.

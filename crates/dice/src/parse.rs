@@ -24,6 +24,9 @@ pub(crate) fn whole(cursor: &mut Cursor) -> Parsed {
         None => return Ok(term),
         Some(')') => "remove it, or add the ( that it closes",
         Some('!') => "exploding dice are not supported, so remove it",
+        Some('<' | '>' | '=' | '≥' | '≤') => {
+            "leave out the comparison, and ask for it with --at-least N or --at-most N"
+        }
         Some('.') => "use whole numbers, as in 2d6*3/2",
         Some(_) => "join the parts as in 2d6+1d4; dice may be followed by kh, kl, dh, dl, ro, rr, min, max, adv or dis",
     };

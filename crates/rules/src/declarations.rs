@@ -73,8 +73,8 @@ pub(crate) struct Declarations<'a> {
     places: HashMap<(&'a str, &'a str), usize>,
     /// The values that files give to the options of others.
     pub settings: Vec<&'a Entry>,
-    /// Every module that a `with` or a `without` names.
-    pub conditions: Vec<&'a Node>,
+    /// Every module that a `with` or a `without` names, and where.
+    pub conditions: Vec<(String, Span)>,
     /// The names under a misspelt heading.
     pub strays: std::collections::HashSet<&'a str>,
 }
@@ -162,7 +162,8 @@ impl<'a> Declarations<'a> {
             }
             section.inspect(|section| section.check(body.entries(), complaints));
             let mut new = Declaration::of(entry, body);
-            self.conditions.extend([new.all("with"), new.all("without")].concat().into_iter().flat_map(Node::items));
+            let named = [new.all("with"), new.all("without")].concat().into_iter().flat_map(Node::items);
+            self.conditions.extend(named.filter_map(|id| Some((id.text()?.to_owned(), id.span))));
             let is_loaded = |id: &&str| loaded.find(id).is_some();
             if !new.names("with").iter().all(is_loaded) || new.names("without").iter().any(is_loaded) {
                 continue;

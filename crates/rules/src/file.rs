@@ -174,17 +174,27 @@ fn header(entries: &[Entry], top: Span, complaints: &mut Vec<Complaint>) -> Head
     let text = |key| get(key).and_then(Node::text).unwrap_or_default().trim().to_owned();
     let names = |key| get(key).into_iter().flat_map(Node::names).map(str::to_owned).collect::<Vec<_>>();
     let span = |key| get(key).map_or(top, |node| node.span);
+    if get("format").is_none() && get("id").is_none() {
+        let hint = "a rule file begins with lines such as `format = 1` and `id = \"our-rules\"`; \
+                    an adventure is no rule file, and is named straight after `simulate`";
+        complaints.push(top.error("this has neither a format nor an id, so it is not a rule file").hint(hint));
+        return Header::default();
+    }
     match get("format").map(|node| &node.value) {
         Some(Value::Number(FORMAT)) => {}
         Some(Value::Number(2..)) => complaints.push(
             span("format").error("this file is for a newer release of Bivouac").hint("update Bivouac to read it"),
         ),
+        // Its type has been complained of.
+        Some(Value::Text(_)) => {}
         _ => complaints.push(span("format").error("a rule file starts with its format").hint("write `format = 1`")),
     }
     let id = text("id");
     if !crate::syntax::is_name(&id) {
         let hint = "write one in lower case with hyphens, such as `id = \"our-rules\"`";
-        complaints.push(span("id").error("a rule file needs an id").hint(hint));
+        let message =
+            if id.is_empty() { "a rule file needs an id".to_owned() } else { format!("`{id}` cannot be an id") };
+        complaints.push(span("id").error(message).hint(hint));
     }
     let kind = match text("kind").as_str() {
         "" | "rule-set" => ModuleKind::RuleSet,

@@ -96,7 +96,7 @@ pub fn dice(text: &str) -> Result<i64, String> {
     }
 }
 
-pub fn yes_no(text: &str) -> Result<i64, String> {
+fn yes_no(text: &str) -> Result<i64, String> {
     match text.trim().to_lowercase().as_str() {
         "yes" | "y" | "true" | "on" => Ok(1),
         "no" | "n" | "false" | "off" => Ok(0),
@@ -165,8 +165,8 @@ fn write_duration(signed: i64) -> String {
     }
 }
 
-impl Rows {
-    pub fn row(&self, value: i64) -> Option<&crate::Choice> {
-        self.rows.get(usize::try_from(value).ok()?.checked_sub(1)?)
-    }
+/// With its first letter in upper case, as a label or a sentence begins.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -122,6 +122,8 @@ pub struct Input {
     /// The heading that a form puts it under, such as "Watches". May be empty.
     pub section: String,
     pub default: Option<String>,
+    /// The stat that it sets on a sheet, if it is the flag of one.
+    pub stat: Option<String>,
     /// A likely value, for made-up characters.
     pub example: Option<String>,
 }

@@ -190,6 +190,7 @@ pub const SECTIONS: &[Section] = &[
             &[
                 ("columns", Text, "What each row holds: `days: number = 1, effect: text, finish: steps`."),
                 ("die", Text, "What is rolled on it, so that its ranges can be checked: \"2d6\"."),
+                ("blanks", Table, "What a handout prints where a row leaves a column out: { days = \"lasting\" }."),
                 ("hidden", YesNo, "Handouts leave it out."),
             ],
         ],
@@ -310,8 +311,8 @@ impl Section {
             let texts = node.items().iter().all(|item| item.text().is_some());
             let (fits, wanted) = match holds {
                 Text => (node.text().is_some(), "a text in quotes"),
-                Number => (matches!(node.value, Value::Number(_)), "a whole number"),
-                YesNo => (matches!(node.value, Value::YesNo(_)), "true or false"),
+                Number => (matches!(node.value, Value::Number(_)), "a whole number without quotes"),
+                YesNo => (matches!(node.value, Value::YesNo(_)), "true or false, without quotes"),
                 Formula => {
                     (!matches!(node.value, Value::Array(_) | Value::Table(_)), "one value, or a formula in quotes")
                 }

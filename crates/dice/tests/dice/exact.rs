@@ -88,9 +88,9 @@ fn one_question_asked_two_ways_has_one_answer() {
 #[test]
 fn known_odds_are_in_lowest_terms() {
     let sword = exact("2d6+3");
-    let asked = [sword.exactly(10), sword.at_least(13), sword.at_most(5), sword.mean(), sword.variance()];
+    let asked = [sword.within(10..=10), sword.at_least(13), sword.at_most(5), sword.mean(), sword.variance()];
     assert_eq!(asked.map(|odds| odds.to_string()), ["1/6", "1/6", "1/36", "10", "35/6"]);
-    let beyond = [sword.at_least(i64::MIN), sword.at_least(16), sword.at_most(4), sword.exactly(i64::MAX)];
+    let beyond = [sword.at_least(i64::MIN), sword.at_least(16), sword.at_most(4), sword.at_least(i64::MAX)];
     assert_eq!(beyond.map(|odds| odds.to_string()), ["1", "0", "0", "0"]);
     assert_eq!(exact("4d6kh3").mean().to_string(), "15869/1296");
     assert_eq!(exact("2d6ro<=2").mean().to_string(), "25/3");

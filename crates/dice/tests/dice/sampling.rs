@@ -12,8 +12,8 @@ fn samples_agree_with_exact_odds_within_their_margins() {
         let middle = (truth.lowest() + truth.highest()) / 2;
         let seen = odds.distribution.at_most(middle);
         let error = approximate(&(&seen - truth.at_most(middle))).abs();
-        assert!(error <= 2.0 * odds.margin(&seen), "{text}");
-        outside += u32::from(error > odds.margin(&seen));
+        assert!(error <= 2.0 * odds.sample.unwrap().margin(approximate(&seen)), "{text}");
+        outside += u32::from(error > odds.sample.unwrap().margin(approximate(&seen)));
         let error = approximate(&(odds.distribution.mean() - truth.mean())).abs();
         assert!(error <= 2.0 * odds.mean_margin() + 0.01, "{text}");
     }

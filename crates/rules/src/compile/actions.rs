@@ -2,10 +2,10 @@
 
 use super::Compiler;
 use super::builder::{Builder, ZERO};
-use super::wording::capitalised;
 use crate::declarations::Declaration;
 use crate::diagnostic::Checked;
 use crate::file::Node;
+use crate::literal::capitalised;
 use crate::program::{ActionCode, Circumstances, PARTY_LAYOUT, Type};
 use crate::{Action, Input, suggest};
 

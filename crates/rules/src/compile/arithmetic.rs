@@ -28,7 +28,7 @@ impl<'a> Builder<'_, 'a> {
             if !comparable {
                 let hint = "compare numbers, times or words, two at a time: `a < b and b < c`";
                 return Err(span
-                    .error(format!("{} cannot be compared with `{sign}`", self.compiler.a(left.ty)))
+                    .error(format!("{} cannot be compared with `{sign}`", self.compiler.type_in_words(left.ty)))
                     .hint(hint));
             }
             let right = self.typed(right, left.ty)?;
@@ -91,8 +91,12 @@ impl<'a> Builder<'_, 'a> {
             (YesNo, _) | (_, YesNo) => "write `if(..., 1, 0)` to count a yes",
             _ => "sums and products take numbers and durations",
         };
-        span.error(format!("`{sign}` does not work on {} and {}", self.compiler.a(left), self.compiler.a(right)))
-            .hint(hint)
+        span.error(format!(
+            "`{sign}` does not work on {} and {}",
+            self.compiler.type_in_words(left),
+            self.compiler.type_in_words(right)
+        ))
+        .hint(hint)
     }
 }
 

@@ -187,15 +187,7 @@ impl<'a> Builder<'_, 'a> {
                 Ok(Typed::new(self.call(self.compiler.run_clock, ZERO, &[until], span), Type::Nothing))
             }
             "delay-deadlines" => self.delay_deadlines(exactly(usage, ["duration"])?[0], span),
-            _ if self.compiler.is_broken(name) => Err(crate::diagnostic::Complaint::repeat()),
-            _ => {
-                let routines = self.compiler.routines.iter().map(|routine| routine.declaration.name);
-                let hint = nearest(name, routines.chain(BUILTINS.iter().copied()))
-                    .map(|near| format!("did you mean `{near}`?"));
-                let hint =
-                    hint.unwrap_or_else(|| format!("declare it as `[step.{name}]` or `[value.{name}]`, with `takes`"));
-                Err(usage.name.span.error(format!("there is no step, value or function `{name}`")).hint(hint))
-            }
+            _ => Err(self.unknown_call(usage.name)),
         }
     }
 

@@ -65,7 +65,11 @@ impl<'a> Builder<'_, 'a> {
                 Operand::Constant(crate::literal::Dice::BONUS),
             ));
         }
-        self.fit(found, ty, formula.span)
+        // A parameter of some other step can happen to be a word of a table too.
+        self.fit(found, ty, formula.span).map_err(|misfit| match formula.bare_name() {
+            Some(name) if self.given_elsewhere(name.text).is_some() => self.unknown(name, None),
+            _ => misfit,
+        })
     }
 
     /// An explanation, where it is already known that someone listens.
@@ -90,7 +94,7 @@ impl<'a> Builder<'_, 'a> {
             (Type::Nothing, _) => "a step has a result only if it declares `gives`",
             _ => "check the order of the values, and what each name stands for",
         };
-        let (wanted, found) = (self.compiler.a(wanted), self.compiler.a(found.ty));
+        let (wanted, found) = (self.compiler.type_in_words(wanted), self.compiler.type_in_words(found.ty));
         Err(span.error(format!("{wanted} is needed here, but this is {found}")).hint(hint))
     }
 

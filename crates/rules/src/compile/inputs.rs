@@ -1,12 +1,10 @@
 //! Inputs: where each value goes, and how a form or `--help` describes it.
 
-use super::builder::Typed;
-use super::wording::capitalised;
 use super::{Compiler, Symbol};
 use crate::declarations::Declaration;
 use crate::diagnostic::Checked;
 use crate::file::{Node, Value};
-use crate::literal::{self, MAX_NUMBER};
+use crate::literal::{self, MAX_NUMBER, capitalised};
 use crate::program::{CHARACTER_LAYOUT, FormPart, InputCode, LayoutId, Math, PARTY_LAYOUT, Reader, Shape, Type};
 use crate::schema::INPUT;
 use crate::{Choice, Input, Kind, suggest};
@@ -219,15 +217,7 @@ impl<'a> Compiler<'a> {
         let form =
             input.get("usage").map_or_else(|| if forms.is_empty() { plain } else { forms.join("|") }, Node::typed);
         let start = input.get("start").filter(|start| is_stat && matches!(start.value, Value::Number(_)));
-        let default = input.get("default").map(|node| (node, self.worded(Some(node))));
-        if let (
-            Some((node, default)),
-            Type::Number | Type::YesNo | Type::Duration | Type::Time | Type::Dice | Type::Row(_),
-        ) = (&default, ty)
-        {
-            let read = literal::read(default, ty, &self.program.tables).map(|value| Typed::constant(value, ty));
-            self.report(read.map_err(|problem| node.span.error(problem)));
-        }
+        let default = input.get("default").map(|node| self.checked_default(node, ty));
         let about = self.worded(input.get("about"));
         Input {
             name: flag_of(&input).to_owned(),
@@ -248,9 +238,19 @@ impl<'a> Compiler<'a> {
             rare: input.flag("rare"),
             secret: input.flag("secret"),
             section: input.text("section").to_owned(),
-            default: default.map(|(_, default)| default),
+            default,
+            stat: is_stat.then(|| input.name.to_owned()),
             example: input.get("example").map(Node::typed),
         }
+    }
+
+    /// A default as it would be typed. Those that need no campaign to be read are checked now.
+    fn checked_default(&mut self, node: &Node, ty: Type) -> String {
+        let default = self.worded(Some(node));
+        if matches!(ty, Type::Number | Type::YesNo | Type::Duration | Type::Time | Type::Dice | Type::Row(_)) {
+            self.report(literal::read(&default, ty, &self.program.tables).map_err(|problem| node.span.error(problem)));
+        }
+        default
     }
 
     /// A shared input that no action takes is most likely a slip of the pen.

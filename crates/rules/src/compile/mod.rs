@@ -3,10 +3,12 @@
 
 mod actions;
 mod aggregates;
+mod anchors;
 mod arithmetic;
 mod builder;
 mod builtins;
 mod formulas;
+mod hints;
 mod inputs;
 mod names;
 mod options;
@@ -117,15 +119,15 @@ impl<'a> Compiler<'a> {
         self.program.rule_ids = self.declarations.of("rule").iter().map(|rule| rule.name.to_owned()).collect();
         self.run_clock = self.reserve("the clock");
         self.name_records();
-        self.found("table", Self::name_table);
-        self.found("list", Self::name_list);
+        self.each_vital("table", Self::name_table);
+        self.each_vital("list", Self::name_list);
         self.declare_options(loaded, setup, library);
         self.each("stat", |compiler, stat| compiler.declare_stat(stat, false));
         self.each("party", |compiler, stat| compiler.declare_stat(stat, true));
-        self.found("input", Self::declare_shared_input);
-        self.found("action", Self::declare_own_inputs);
-        self.found("list", Self::declare_fields);
-        self.found("table", Self::declare_columns);
+        self.each_vital("input", Self::declare_shared_input);
+        self.each_vital("action", Self::declare_own_inputs);
+        self.each_vital("list", Self::declare_fields);
+        self.each_vital("table", Self::declare_columns);
         self.each("value", |compiler, value| compiler.declare_routine(value, true));
         self.each("step", |compiler, step| compiler.declare_routine(step, false));
         for section in HOOKS {
@@ -160,7 +162,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// As `each`, for what formulas cannot be checked without.
-    fn found(&mut self, section: &str, work: fn(&mut Self, Declaration<'a>) -> Checked<()>) {
+    fn each_vital(&mut self, section: &str, work: fn(&mut Self, Declaration<'a>) -> Checked<()>) {
         self.each(section, |compiler, declaration| {
             work(compiler, declaration).inspect_err(|_| compiler.unsound = true)
         });

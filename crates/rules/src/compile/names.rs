@@ -5,7 +5,6 @@ use super::builder::{Builder, Typed, ZERO};
 use super::subjects::Source;
 use crate::diagnostic::{Checked, Complaint, Span};
 use crate::literal::{Dice, NEVER};
-use crate::nearest;
 use crate::program::{CHARACTER_LAYOUT, LayoutId, Math, Op, Operand, PARTY_LAYOUT, Type, cell};
 use crate::syntax::{Name, Use};
 
@@ -103,30 +102,6 @@ impl<'a> Builder<'_, 'a> {
         own.or_else(|| self.compiler.symbols.get(name).copied())
     }
 
-    pub fn unknown(&self, name: Name, wanted: Option<Type>) -> Complaint {
-        let text = name.text;
-        if self.compiler.is_broken(text) {
-            return Complaint::repeat();
-        }
-        let near = self.locals.iter().map(|(name, _)| *name).chain(self.own_inputs.iter().map(|(name, _)| *name));
-        let mut known: Vec<&str> = near.chain(self.compiler.symbols.keys().copied()).chain(["yes", "no"]).collect();
-        known.sort_unstable();
-        let minus = text.match_indices('-').find(|(at, _)| {
-            known.contains(&&text[..*at]) && (known.contains(&&text[at + 1..]) || text[at + 1..].parse::<u32>().is_ok())
-        });
-        let hint = match (wanted, minus) {
-            (Some(Type::Row(table)), _) => crate::suggest(text, self.compiler.program.tables[table as usize].rows.iter().map(|row| &row.name)),
-            (_, Some((at, _))) => format!("a minus needs spaces around it: `{} - {}`", &text[..at], &text[at + 1..]),
-            _ if matches!(text, "true" | "false") => "in a formula, write `yes` or `no`".to_owned(),
-            _ if crate::literal::dice(text).is_ok() => format!("dice have a count: `1{text}`"),
-            _ => nearest(text, known).map_or_else(
-                || "declare it as a stat, a value or an option; a word of a table may need its table, as in `rest.long`".to_owned(),
-                |near| format!("did you mean `{near}`?"),
-            ),
-        };
-        name.span.error(format!("nothing here is called `{text}`")).hint(hint)
-    }
-
     /// The party, or else the character named before the dot or at hand.
     pub fn owner(&mut self, layout: LayoutId, of: Option<Operand>, span: Span) -> Operand {
         match (layout, of) {
@@ -191,7 +166,10 @@ impl<'a> Builder<'_, 'a> {
             Type::Dice => Ok(Typed::new(self.dice_part(on.operand, name)?, Type::Number)),
             other => {
                 let hint = "only a character, an item, a row or dice have anything after a dot";
-                Err(name.span.error(format!("{} has no `{}`", self.compiler.a(other), name.text)).hint(hint))
+                Err(name
+                    .span
+                    .error(format!("{} has no `{}`", self.compiler.type_in_words(other), name.text))
+                    .hint(hint))
             }
         }
     }

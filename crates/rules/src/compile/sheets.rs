@@ -3,11 +3,11 @@
 use super::Compiler;
 use super::builder::{Builder, ONE, ZERO};
 use super::stats::Stat;
-use super::wording::capitalised;
 use crate::Key;
 use crate::declarations::Declaration;
 use crate::diagnostic::Checked;
 use crate::file::Node;
+use crate::literal::capitalised;
 use crate::program::{FunctionId, KeyCode, Op, Operand, PARTY_LAYOUT, Piece, ShowOp, Type};
 
 impl<'a> Compiler<'a> {

@@ -183,7 +183,7 @@ impl<'a> Builder<'_, 'a> {
             let hint = suggest(name.text, columns.iter().map(|column| column.name).chain(WORDING).chain(["rank"]));
             return Err(name
                 .span
-                .error(format!("{} has no `{}`", self.compiler.a(Type::Row(table)), name.text))
+                .error(format!("{} has no `{}`", self.compiler.type_in_words(Type::Row(table)), name.text))
                 .hint(hint));
         };
         if ty == Type::Nothing {

@@ -78,9 +78,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn keepable(&self, ty: Type, span: Span) -> Checked<Type> {
         match ty {
             Type::Record(CHARACTER_LAYOUT) => Ok(ty),
-            Type::Record(_) | Type::Prose => {
-                Err(span.error(format!("{} cannot be kept", self.a(ty))).hint("keep a name or a text in its place"))
-            }
+            Type::Record(_) | Type::Prose => Err(span
+                .error(format!("{} cannot be kept", self.type_in_words(ty)))
+                .hint("keep a name or a text in its place")),
             _ => Ok(ty),
         }
     }
@@ -123,8 +123,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// A type in a sentence.
-    pub(super) fn a(&self, ty: Type) -> String {
+    pub(super) fn type_in_words(&self, ty: Type) -> String {
         let layout = |layout: LayoutId| &self.program.layouts[layout as usize].name;
         match ty {
             Type::Number => "a number".to_owned(),

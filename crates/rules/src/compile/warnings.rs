@@ -1,12 +1,12 @@
 //! What compiles, but can never come into play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::builder::Builder;
 use super::{Compiler, HOOKS, Symbol};
 use crate::file::{Node, Value};
 use crate::modules::Loaded;
-use crate::program::{Operand, Type};
+use crate::program::{Op, Operand, Type};
 use crate::syntax::{Formula, FormulaKind};
 use crate::{Library, ModuleKind, suggest};
 
@@ -136,6 +136,27 @@ fn both(one: &Way, other: &Way) -> Option<Way> {
 }
 
 impl Compiler<'_> {
+    pub(super) fn check_rules_are_used(&mut self) {
+        let ops = self.program.functions.iter().flat_map(|function| &function.ops);
+        let mut used: HashSet<&str> = ops
+            .filter_map(
+                |op| if let Op::Reach(rule) = op { Some(&*self.program.rule_ids[*rule as usize]) } else { None },
+            )
+            .collect();
+        used.extend(self.outline.options.iter().filter_map(|option| option.rule.as_deref()));
+        used.extend(self.outline.actions.iter().flat_map(|action| &action.rules).map(String::as_str));
+        for rule in self.declarations.of("rule") {
+            if !used.contains(rule.name) && self.outline.rules.iter().any(|in_force| in_force.id == rule.name) {
+                let hint = format!(
+                    "write `rule = \"{}\"` on what carries it out, and see that its `when` can be true",
+                    rule.name
+                );
+                self.complaints
+                    .push(rule.span.warning(format!("the rule `{}` can never come into play", rule.name)).hint(hint));
+            }
+        }
+    }
+
     /// A part offers steps for others to call, so only rule sets and modules are held to using theirs.
     pub(super) fn check_steps_are_called(&mut self, loaded: &Loaded) {
         for one in HOOKS.into_iter().chain(["step"]).flat_map(|section| self.declarations.of(section)) {
@@ -152,12 +173,12 @@ impl Compiler<'_> {
     /// A misspelt module in a `with` would leave its declaration out without a word.
     pub(super) fn check_modules_exist(&mut self, library: &dyn Library) {
         let ids = library.ids();
-        for node in &self.declarations.conditions {
+        for (id, span) in &self.declarations.conditions {
             if self.complaints.len() >= crate::diagnostic::MAX_COMPLAINTS {
                 break;
             }
-            if let Some(id) = node.text().filter(|id| ids.iter().all(|known| known != id)) {
-                self.complaints.push(node.span.warning(format!("there is no module `{id}`")).hint(suggest(id, &ids)));
+            if !ids.contains(id) {
+                self.complaints.push(span.warning(format!("there is no module `{id}`")).hint(suggest(id, &ids)));
             }
         }
     }

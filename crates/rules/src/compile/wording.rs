@@ -1,23 +1,17 @@
 //! The rules in plain words, for help, handouts and the rules page.
 
-use std::collections::HashSet;
-
 use super::builder::Builder;
 use super::{Compiler, Symbol};
 use crate::declarations::Declaration;
 use crate::diagnostic::Checked;
 use crate::file::Node;
+use crate::literal::{self, capitalised};
 use crate::modules::Loaded;
-use crate::program::{Op, Operand, Type};
+use crate::program::{Operand, Type};
 use crate::{RuleText, Setup, Table, suggest, syntax};
 
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 impl<'a> Compiler<'a> {
-    /// A field's text on one line, with the value of each `{option}` in its place.
+    /// A field's text on one line, with each `{option}` and `{with module?...}` filled in.
     pub(super) fn worded(&mut self, node: Option<&Node>) -> String {
         let Some(node) = node else { return String::new() };
         let text = node.typed().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -26,7 +20,11 @@ impl<'a> Compiler<'a> {
         for piece in pieces {
             let (name, after) = piece.split_once('}').unwrap_or((piece, ""));
             let (name, wordings) = name.split_once('?').map_or((name, None), |(name, all)| (name, Some(all)));
-            if let Some(&Symbol::Option(option)) = self.symbols.get(name) {
+            if let (Some(id), Some(wordings)) = (name.strip_prefix("with "), wordings) {
+                let (with, without) = wordings.split_once('|').unwrap_or((wordings, ""));
+                worded += if self.outline.modules.iter().any(|loaded| loaded.id == id) { with } else { without };
+                self.declarations.conditions.push((id.to_owned(), node.span));
+            } else if let Some(&Symbol::Option(option)) = self.symbols.get(name) {
                 let (chosen, setting) = (&self.options[option], &self.outline.options[option]);
                 let wordings: Option<Vec<_>> = wordings.map(|all| all.split('|').collect());
                 worded += match (wordings, chosen.ty) {
@@ -75,60 +73,35 @@ impl<'a> Compiler<'a> {
             for (place, row) in rows.iter().enumerate() {
                 self.program.tables[index].rows[place].about = self.worded(row.get("about"));
             }
-            if !table.flag("hidden") {
-                let worded = self.tables[index].columns.iter().filter(|column| column.ty != Type::Nothing);
-                let range = (!self.tables[index].ranges.is_empty()).then_some("range");
-                let columns: Vec<_> = range.into_iter().chain(worded.map(|column| column.name)).collect();
-                let usual = |name: &str| {
-                    let default =
-                        self.tables[index].columns.iter().find(|column| column.name == name)?.default.as_ref()?;
-                    match default.kind {
-                        syntax::FormulaKind::Literal(value, ty) if value != 0 => {
-                            Some(crate::literal::write(value, ty, &[]))
-                        }
-                        _ => default
-                            .bare_name()
-                            .map(|name| name.text)
-                            .filter(|word| !["none", "no"].contains(word))
-                            .map(str::to_owned),
-                    }
-                };
-                let cell = |row: &Declaration, column| {
-                    row.get(column).map(|cell| self.cell_text(cell)).or_else(|| usual(column))
-                };
-                let cells =
-                    |row: &Declaration| columns.iter().map(|column| cell(row, column).unwrap_or_default()).collect();
-                let rows = self.program.tables[index].rows.iter().cloned().zip(rows.iter().map(cells)).collect();
-                let columns = columns.into_iter().map(str::to_owned).collect();
-                self.outline.tables.push(Table {
-                    name: table.name.to_owned(),
-                    label: capitalised(&table.label()),
-                    module: module(table),
-                    columns,
-                    rows,
-                });
-            }
+            let printed = self.printed_table(table, index, module(table));
+            self.outline.tables.extend((!table.flag("hidden")).then_some(printed));
         }
     }
 
-    pub(super) fn check_rules_are_used(&mut self) {
-        let ops = self.program.functions.iter().flat_map(|function| &function.ops);
-        let mut used: HashSet<&str> = ops
-            .filter_map(
-                |op| if let Op::Reach(rule) = op { Some(&*self.program.rule_ids[*rule as usize]) } else { None },
-            )
-            .collect();
-        used.extend(self.outline.options.iter().filter_map(|option| option.rule.as_deref()));
-        used.extend(self.outline.actions.iter().flat_map(|action| &action.rules).map(String::as_str));
-        for rule in self.declarations.of("rule") {
-            if !used.contains(rule.name) && self.outline.rules.iter().any(|in_force| in_force.id == rule.name) {
-                let hint = format!(
-                    "write `rule = \"{}\"` on what carries it out, and see that its `when` can be true",
-                    rule.name
-                );
-                self.complaints
-                    .push(rule.span.warning(format!("the rule `{}` can never come into play", rule.name)).hint(hint));
-            }
+    fn printed_table(&mut self, table: &Declaration<'a>, index: usize, module: String) -> Table {
+        let declared = &self.tables[index];
+        let worded = declared.columns.iter().filter(|column| column.ty != Type::Nothing);
+        let range = (!declared.ranges.is_empty()).then_some("range");
+        let columns: Vec<_> = range.into_iter().chain(worded.map(|column| column.name)).collect();
+        let blanks = table.get("blanks").map_or(&[][..], Node::entries);
+        for blank in blanks.iter().filter(|blank| !columns.contains(&blank.key.as_str())) {
+            let message = format!("`{}` has no column `{}` to print", table.name, blank.key);
+            self.complaints.push(blank.span.error(message).hint(suggest(&blank.key, &columns)));
+        }
+        let usual = |name: &str| {
+            let blank = blanks.iter().find(|blank| blank.key == name).map(|blank| blank.node.typed());
+            blank
+                .or_else(|| default_text(declared.columns.iter().find(|column| column.name == name)?.default.as_ref()?))
+        };
+        let cell =
+            |row: &Declaration, column| row.get(column).map(|cell| self.cell_text(cell)).or_else(|| usual(column));
+        let cells = |row: &Declaration| columns.iter().map(|column| cell(row, column).unwrap_or_default()).collect();
+        Table {
+            name: table.name.to_owned(),
+            label: capitalised(&table.label()),
+            module,
+            rows: self.program.tables[index].rows.iter().cloned().zip(declared.rows.iter().map(cells)).collect(),
+            columns: columns.into_iter().map(str::to_owned).collect(),
         }
     }
 
@@ -151,5 +124,13 @@ impl<'a> Compiler<'a> {
                 .error("a rule's text can depend only on one option")
                 .hint("write it like `clock == loose`")),
         }
+    }
+}
+
+/// A column's default as a handout prints it. One that is nothing, or has to be worked out, is not printed.
+fn default_text(default: &syntax::Formula) -> Option<String> {
+    match default.kind {
+        syntax::FormulaKind::Literal(value, ty) if value != 0 => Some(literal::write(value, ty, &[])),
+        _ => default.bare_name().map(|name| name.text).filter(|word| !["none", "no"].contains(word)).map(str::to_owned),
     }
 }

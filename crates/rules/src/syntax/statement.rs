@@ -76,7 +76,13 @@ impl<'a> Cursor<'a> {
             Statement::With(self.formula()?, self.body(indent)?)
         } else {
             let simple = self.simple()?;
-            self.end_of_line()?;
+            let has_more = self.clone().sign("\"") || self.left().trim_start().starts_with(char::is_alphanumeric);
+            self.end_of_line().map_err(|complaint| match &simple {
+                Statement::Do(formula) if has_more && let Some(step) = formula.bare_name() => {
+                    complaint.hint(format!("what a step takes goes in brackets: `{}(...)`", step.text))
+                }
+                _ => complaint,
+            })?;
             simple
         };
         self.depth -= 1;
