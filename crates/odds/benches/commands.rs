@@ -44,6 +44,12 @@ fn ritual_with_three_helpers(bencher: divan::Bencher) {
 
 #[divan::bench(sample_count = 3)]
 fn whole_party_sampled(bencher: divan::Bencher) {
+    let effort = Effort { exact: 0, ..Effort::PATIENT };
+    ask(bencher, "srd-2014", "damage everyone 55", "rest short --spend 9", Times::ONCE, effort);
+}
+
+#[divan::bench(sample_count = 10)]
+fn whole_party(bencher: divan::Bencher) {
     ask(bencher, "srd-2014", "damage everyone 55", "rest short --spend 9", Times::ONCE, Effort::PATIENT);
 }
 

@@ -1,14 +1,15 @@
 //! Every way in which a command can end, and what a key is in each.
 
-use std::collections::BTreeMap;
-
 use bivouac_campaign::{Command, Error, Known, Request, Result, Snapshot};
 use bivouac_dice::{Fraction, Generator, Sample, Weight};
-use bivouac_engine::{Call, Note};
-use bivouac_rules::program::Type;
+use bivouac_engine::{Asks, Call, Note, NoteKind, Question};
 
-use crate::exact::Map;
-use crate::walker::{Cells, Ending, Walker};
+use crate::exact::Endings;
+use crate::merge::{Merger, common_multiple};
+use crate::place::{Ending, Step};
+use crate::reading::Reading;
+use crate::walker::Walker;
+use crate::world::World;
 use crate::{Spread, exact, sample};
 
 /// The most times that one question plays its command in a row.
@@ -37,20 +38,23 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// For someone who has asked, and will wait a second or two.
-    pub const PATIENT: Self = Self { exact: 300_000_000, sampling: 200_000_000, runs: 40_000, seed: 1 };
+    /// For someone who has asked, and will wait half a second.
+    pub const PATIENT: Self = Self { exact: 100_000_000, sampling: 60_000_000, runs: 40_000, seed: 1 };
     /// For a preview, which must keep up with typing.
     pub const GLANCE: Self = Self { exact: 6_000_000, sampling: 6_000_000, runs: 1_000, seed: 1 };
 }
 
 pub struct Forecast<'r> {
     pub(crate) walker: Walker<'r>,
-    endings: Vec<(Cells, Weight)>,
-    /// `None` if the odds are exact.
+    effort: Effort,
+    /// Where chance first comes in, for as long as the odds are exact.
+    first: Option<Step>,
+    endings: Vec<(World, Weight)>,
+    /// `None` if the odds are exact. A key that depends on everyone's dice at once can turn them into a sample.
     pub sample: Option<Sample>,
     /// The chance of a refusal under each rule, with one of the reasons that it gives.
     pub refusals: Vec<(String, Fraction)>,
-    /// What was typed and never needed.
+    /// What was typed and never needed, and the choices ahead of the first roll that were left to their defaults.
     pub notes: Vec<Note>,
 }
 
@@ -63,24 +67,12 @@ impl<'r> Forecast<'r> {
             }
             _ => return Err(Error::BadInput("only a command of the game has odds: try --dry-run on this one".into())),
         };
-        let mut walker = Walker::new(now, call, times)?;
-        let (all, sample) = explore(&mut walker, Known::of(request, now)?, times, effort)?;
-        let total = all.values().fold(Weight::ZERO, |total, ways| total + ways);
-        let (mut endings, mut refusals) = (Vec::new(), Vec::new());
-        for (ending, ways) in all {
-            match ending {
-                Ending::Done(cells) => endings.push((cells, ways)),
-                Ending::Refused(rule) => {
-                    refusals.push((walker.refusals[&rule].clone(), Fraction::from_parts(ways.into(), total.clone())))
-                }
-            }
-        }
-        refusals.sort_by(|(_, a), (_, b)| b.cmp(a));
-        if let (true, Some((refusal, _))) = (endings.is_empty(), refusals.first()) {
-            return Err(refusal.clone());
-        }
-        let refusals = refusals.into_iter().map(|(refusal, chance)| (refusal.to_string(), chance)).collect();
-        Ok(Self { notes: walker.leftovers.take().unwrap_or_default(), walker, endings, sample, refusals })
+        let (is_edit, known) = (call.action == bivouac_engine::SET, Known::of(request, now)?);
+        let (walker, endings, refusals, notes) = (Walker::new(now, call, times)?, Vec::new(), Vec::new(), Vec::new());
+        let mut forecast = Self { walker, effort, first: None, endings, sample: None, refusals, notes };
+        if is_edit { forecast.explore_edit(&known) } else { forecast.explore(known) }?;
+        forecast.notes.extend(forecast.walker.leftovers.take().unwrap_or_default());
+        Ok(forecast)
     }
 
     /// What `get WHO KEY` would print afterwards.
@@ -89,56 +81,97 @@ impl<'r> Forecast<'r> {
     }
 
     /// A spread for each character and key, which is quicker than asking for them one by one.
-    pub fn spreads(&mut self, keys: &[(&str, &str)]) -> Result<Vec<Spread>> {
-        let mut tallies = vec![(Type::Nothing, BTreeMap::<i64, (String, Weight)>::new()); keys.len()];
-        // A pool, or a character who has only just joined, can lie elsewhere in each ending.
-        let joins = |who: &str| who != "party" && self.walker.now.state.find(who).is_err();
-        let movable: Vec<_> = keys.iter().map(|(who, key)| key.contains(':') || joins(who)).collect();
-        let mut found = Vec::new();
-        for (cells, ways) in &self.endings {
-            self.walker.restore(cells);
-            let machine = &mut self.walker.machine;
-            machine.listen(false);
-            for (at, ((who, key), (ty, tally))) in keys.iter().zip(&mut tallies).enumerate() {
-                if at == found.len() {
-                    found.push(machine.key(who, key)?);
-                } else if movable[at] {
-                    found[at] = machine.key(who, key)?;
-                }
-                let (code, args) = &found[at];
-                let value = machine.work_out(code.get, args)?;
-                *ty = code.ty;
-                tally.entry(value).or_insert_with(|| (machine.memory.write(value, code.ty), Weight::ZERO)).1 += ways;
+    pub(crate) fn spreads(&mut self, keys: &[(&str, &str)]) -> Result<Vec<Spread>> {
+        let (board, state) = (&mut self.walker.board, &self.walker.now.state);
+        let mut readings: Vec<_> = keys.iter().map(|(who, key)| Reading::new(who, key, state)).collect();
+        let mut work = if self.first.is_some() { self.effort.exact } else { u64::MAX };
+        for (world, weight) in &self.endings {
+            board.lay_out(world);
+            board.machine.listen(false);
+            readings.iter_mut().try_for_each(|reading| reading.count(board, weight, &mut work))?;
+            if let Some(first) = self.first.take_if(|_| work == 0) {
+                self.play_at_random(&first)?;
+                return self.spreads(keys);
             }
         }
         let allowed = self.refusals.iter().fold(Fraction::ONE, |allowed, (_, chance)| allowed - chance);
-        Ok(tallies.into_iter().map(|(ty, tally)| Spread::of_key(ty, tally, allowed.clone(), self.sample)).collect())
+        let spread = |reading: Reading| Spread::of_key(reading.values(board), allowed.clone(), self.sample);
+        Ok(readings.into_iter().map(spread).collect())
+    }
+
+    fn explore(&mut self, known: Known) -> Result<()> {
+        let merger = Merger::new(&self.walker.board);
+        let typed_none = !known.has_choices();
+        let first = self.walker.start(known)?;
+        // Whoever has answered a choice knows of them.
+        let unanswered = self.walker.unanswered.iter().filter(|_| typed_none);
+        self.notes =
+            unanswered.filter_map(|question| assumption(self.walker.now, &self.walker.call, question)).collect();
+        match exact::endings(&mut self.walker, merger, &first, self.effort.exact) {
+            Ok(Some(endings)) => {
+                self.first = matches!(first, Step::Wait(..)).then_some(first);
+                self.conclude(endings, None)
+            }
+            // A row that ends sooner or later, but has no last time, can still be sampled.
+            Err(error) if !self.walker.endless => Err(error),
+            _ => self.play_at_random(&first),
+        }
+    }
+
+    fn play_at_random(&mut self, first: &Step) -> Result<()> {
+        let play = |walker: &mut Walker, dice| sample::play(walker, first, dice);
+        let (endings, sample) = sample::endings(&mut self.walker, self.effort, play)?;
+        self.conclude(endings, Some(sample))
+    }
+
+    fn explore_edit(&mut self, known: &Known) -> Result<()> {
+        if self.walker.times != Times::ONCE {
+            return Err(Error::BadInput("`set` is no move of the game, and is not repeated: ask about it once".into()));
+        }
+        let play = |walker: &mut Walker, dice| sample::play_whole(walker, known.clone(), dice);
+        if let (ending, false) = play(&mut self.walker, Generator::new(self.effort.seed, 0))? {
+            return self.conclude(vec![(ending, Weight::ONE)], None);
+        }
+        let (endings, sample) =
+            sample::endings(&mut self.walker, self.effort, |walker, dice| Ok(play(walker, dice)?.0))?;
+        self.conclude(endings, Some(sample))
+    }
+
+    fn conclude(&mut self, all: Endings, sample: Option<Sample>) -> Result<()> {
+        let total: Weight = all.iter().map(|(_, weight)| weight).sum();
+        let (mut endings, mut refusals) = (Vec::new(), Vec::new());
+        for (ending, weight) in all {
+            match ending {
+                Ending::Done(world) => endings.push((world, weight)),
+                Ending::Refused(rule) => {
+                    refusals.push((&self.walker.refusals[&rule], Fraction::from_parts(weight.into(), total.clone())))
+                }
+            }
+        }
+        refusals.sort_by(|(_, a), (_, b)| b.cmp(a));
+        if let (true, Some((refusal, _))) = (endings.is_empty(), refusals.first()) {
+            return Err((*refusal).clone());
+        }
+        // So that each world's weight can be shared out among the ways of those who are aside in it.
+        let ways = |(world, _): &(World, _)| world.asides.iter().map(|aside| &aside.total).product::<Weight>();
+        let scale = common_multiple(endings.iter().map(ways).collect::<Vec<_>>().iter());
+        endings.iter_mut().for_each(|(_, weight)| *weight *= &scale);
+        self.refusals = refusals.into_iter().map(|(refusal, chance)| (refusal.to_string(), chance)).collect();
+        (self.endings, self.sample) = (endings, sample);
+        Ok(())
     }
 }
 
-type Explored = (Map<Ending, Weight>, Option<Sample>);
-
-fn explore(walker: &mut Walker, known: Known, times: Times, effort: Effort) -> Result<Explored> {
-    let (endings, sample) = if walker.call.action == bivouac_engine::SET {
-        if times != Times::ONCE {
-            return Err(Error::BadInput("`set` is no move of the game, and is not repeated: ask about it once".into()));
-        }
-        let play =
-            |walker: &mut Walker, generator: &mut Generator| sample::play_whole(walker, known.clone(), generator);
-        if let (ending, false) = play(walker, &mut Generator::new(effort.seed, 0))? {
-            return Ok(([(ending, Weight::ONE)].into_iter().collect(), None));
-        }
-        sample::endings(walker, effort, |walker, generator| Ok(play(walker, generator)?.0))?
-    } else {
-        let first = walker.start(known)?;
-        match exact::endings(walker, first.clone(), effort.exact) {
-            Ok(Some(endings)) => return Ok((endings, None)),
-            // A row that ends sooner or later, but has no last time, can still be sampled.
-            Ok(None) => {}
-            Err(_) if walker.endless => {}
-            Err(error) => return Err(error),
-        }
-        sample::endings(walker, effort, |walker, generator| sample::play(walker, first.clone(), generator))?
+/// Says that a choice took its default, and how to settle it otherwise.
+fn assumption(now: &Snapshot, call: &Call, question: &Question) -> Option<Note> {
+    let Question { name, who, asks: Asks::Choice { choices, default }, .. } = question else { return None };
+    let taken = choices.iter().find(|choice| choice.name == *default)?;
+    let action = now.rules.outline.actions.iter().find(|action| action.name == call.action)?;
+    let remedy = match action.inputs.iter().find(|input| input.name == *name && !input.positional) {
+        Some(input) => format!("--{name} {}", input.form),
+        None => format!("--answer {name}={}", Vec::from_iter(choices.iter().map(|choice| &*choice.name)).join("|")),
     };
-    Ok((endings, Some(sample)))
+    let text = format!("The choice `{name}` was taken to be \"{}\". To choose otherwise, add {remedy}", taken.label);
+    let at = now.state.now();
+    Some(Note { kind: NoteKind::Assumed, who: *who, at, text, because: Vec::new(), rule: None, secret: false })
 }

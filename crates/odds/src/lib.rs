@@ -2,14 +2,19 @@
 //!
 //! The engine is paused at each roll and given every total in turn. Start at [`Forecast::of`].
 
+mod board;
 mod exact;
 mod forecast;
 mod glance;
 mod liveness;
+mod merge;
 mod percent;
+mod place;
+mod reading;
 mod sample;
 mod spread;
 mod walker;
+mod world;
 
 pub use forecast::{Effort, Forecast, MOST_TIMES, Times};
 pub use glance::Open;

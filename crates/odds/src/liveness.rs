@@ -1,25 +1,24 @@
 //! Which registers can still bear on the game. Two paused commands that differ only in the others are the same.
 
-use std::collections::HashMap;
-
 use bivouac_rules::program::{FunctionId, Op, Operand, Piece, Program, Register};
+use rustc_hash::FxHashMap;
 
 pub(crate) struct Liveness<'r> {
     program: &'r Program,
-    known: HashMap<(FunctionId, usize), Vec<Register>>,
+    known: FxHashMap<(FunctionId, usize, bool), Vec<Register>>,
 }
 
 impl<'r> Liveness<'r> {
     pub fn new(program: &'r Program) -> Self {
-        Self { program, known: HashMap::new() }
+        Self { program, known: FxHashMap::default() }
     }
 
     /// The registers that a function may read from operation `at` on, before it writes them.
-    /// Those that the roll or call before `at` has yet to fill are not among them.
-    pub fn at(&mut self, function: FunctionId, at: usize) -> &[Register] {
+    /// If it is `awaiting` the roll or call before `at`, those which that will fill are not among them.
+    pub fn at(&mut self, function: FunctionId, at: usize, awaiting: bool) -> &[Register] {
         let code = &self.program.functions[function as usize];
-        self.known.entry((function, at)).or_insert_with(|| {
-            let awaited = |register| written(&code.ops[at - 1]).contains(&Some(register));
+        self.known.entry((function, at, awaiting)).or_insert_with(|| {
+            let awaited = |register| awaiting && written(&code.ops[at - 1]).contains(&Some(register));
             (0..code.registers).filter(|register| !awaited(*register) && is_read(&code.ops, at, *register)).collect()
         })
     }

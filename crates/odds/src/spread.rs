@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 
 use bivouac_dice::{Distribution, Fraction, Odds, Sample, Weight, approximate};
-use bivouac_rules::program::Type;
 
 pub struct Spread {
     /// Of the endings that are no refusal.
@@ -25,17 +24,17 @@ impl From<Odds> for Spread {
 
 impl Spread {
     pub(crate) fn of_key(
-        ty: Type,
-        tally: BTreeMap<i64, (String, Weight)>,
+        values: impl Iterator<Item = (i64, Option<String>, Weight)>,
         allowed: Fraction,
         sample: Option<Sample>,
     ) -> Self {
         // Two values can read the same, as one injury does from two places in memory.
-        let (mut firsts, mut weights) = (BTreeMap::new(), BTreeMap::<i64, Weight>::new());
-        for (value, (word, ways)) in tally {
-            *weights.entry(*firsts.entry(word).or_insert(value)).or_default() += ways;
+        let (mut places, mut weights) = (BTreeMap::new(), BTreeMap::<i64, Weight>::new());
+        for (value, word, weight) in values {
+            let next = places.len() as i64;
+            *weights.entry(word.map_or(value, |word| *places.entry(word).or_insert(next))).or_default() += weight;
         }
-        let words = firsts.into_iter().filter(|_| ty != Type::Number).map(|(word, value)| (value, word)).collect();
+        let words = places.into_iter().map(|(word, place)| (place, word)).collect();
         Self { odds: Odds { distribution: Distribution::from_ascending(weights), sample }, words, allowed, sample }
     }
 

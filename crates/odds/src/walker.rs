@@ -1,14 +1,16 @@
-//! Takes a command from one unknown roll to the next.
-//!
-//! Every branch is played on the same machine, so equal texts have equal numbers in all of them.
+//! Takes a command from one thing that is left to chance to the next.
 
 use std::collections::BTreeMap;
 
 use bivouac_campaign::{Error, Known, Result, Snapshot};
-use bivouac_engine::{Answer, Asks, Call, Frame, Machine, Note, Pause, Question, Roll, Stop};
-use bivouac_rules::program::{Op, Operand, PARTY_LAYOUT, RollOp, Type};
+use bivouac_dice::Generator;
+use bivouac_engine::{Answer, Asks, Call, Machine, Note, Pause, Question, Roll, State, Stop};
+use bivouac_rules::program::{AskOp, Op, Operand, RollOp};
 
+use crate::board::{Board, Reached};
 use crate::liveness::Liveness;
+use crate::place::{Ending, Place, Progress, Registers, Step, Wait};
+use crate::world::World;
 use crate::{MOST_TIMES, Times};
 
 /// What putting a branch on the machine and taking it off costs, beside its cells, in operations.
@@ -16,59 +18,14 @@ const STEP_WORK: u64 = 150;
 /// What each cell costs when a command is played afresh.
 const RELOAD_WORK: u64 = 12;
 
-/// A memory, as its length and the cells that are not what they were at first.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Cells(usize, Vec<(u32, i64)>);
-
-/// All that the rest of a paused command depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Position {
-    cells: Cells,
-    frames: Vec<Frame>,
-    live: Vec<i64>,
-    progress: Progress,
-    /// Without the dice whose faces are known.
-    pub roll: Roll,
-    faces: Vec<u32>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Progress {
-    known: Known,
-    /// The command is over, and numbers are being held to their bounds.
-    settling: bool,
-    /// How many times it has been played to its end, and how it last stood then.
-    played: u32,
-    last_end: Option<Cells>,
-}
-
-/// What it takes, beside a [`Position`], to go on from it.
-#[derive(Clone)]
-pub(crate) struct Paused<'r> {
-    registers: Vec<i64>,
-    op: &'r RollOp,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Ending {
-    Done(Cells),
-    /// Under this rule.
-    Refused(Option<String>),
-}
-
-#[derive(Clone)]
-pub(crate) enum Step<'r> {
-    Roll(Box<Position>, Paused<'r>),
-    End(Ending),
-}
-
 pub(crate) struct Walker<'r> {
-    pub machine: Machine<'r>,
+    pub board: Board<'r>,
     pub now: &'r Snapshot,
     pub call: Call,
-    times: Times,
-    first_cells: Vec<i64>,
+    pub times: Times,
     liveness: Liveness<'r>,
+    /// With these, it rolls for itself and walks on to the end.
+    pub dice: Option<Generator>,
     /// The operations carried out so far, and what else was done in their terms.
     pub work: u64,
     /// Some branch was still not refused after the most times that a command is played.
@@ -77,87 +34,100 @@ pub(crate) struct Walker<'r> {
     pub refusals: BTreeMap<Option<String>, Error>,
     /// What was typed and not needed, where the most of it was needed.
     pub leftovers: Option<Vec<Note>>,
+    /// The first choice of each name that was put, and left to its default.
+    pub unanswered: Vec<Question>,
 }
 
 impl<'r> Walker<'r> {
     pub fn new(now: &'r Snapshot, call: Call, times: Times) -> Result<Self> {
-        let machine = Machine::quiet(&now.rules, &now.state)?;
-        let (first_cells, liveness) = (machine.memory.cells.clone(), Liveness::new(&now.rules.program));
-        let refusals = BTreeMap::new();
         Ok(Self {
-            machine,
+            board: Board::new(Machine::quiet(&now.rules, &now.state)?),
             now,
             call,
             times,
-            first_cells,
-            liveness,
+            liveness: Liveness::new(&now.rules.program),
+            dice: None,
             work: 0,
             endless: false,
-            refusals,
+            refusals: BTreeMap::new(),
             leftovers: None,
+            unanswered: Vec::new(),
         })
     }
 
     /// Plays up to the first roll that is not known.
-    pub fn start(&mut self, known: Known) -> Result<Step<'r>> {
-        self.machine.listen(true);
+    pub fn start(&mut self, known: Known) -> Result<Step> {
+        self.board.machine.listen(true);
         let begun = self.begin();
-        self.walk(Progress { known, settling: false, played: 0, last_end: None }, begun)
+        self.walk(Progress { known, settling: false, played: 0, last_end: None }, begun, true)
     }
 
-    /// Plays on from a roll whose unknown dice came to `natural`.
-    pub fn go_on(&mut self, position: &Position, paused: &Paused<'r>, natural: i64) -> Result<Step<'r>> {
-        let natural = position.roll.natural(position.faces.iter().copied().chain([natural as u32]));
-        let step = |walker: &mut Self, listen| {
-            walker.restore(&position.cells);
-            walker.machine.frames.clone_from(&position.frames);
-            walker.machine.registers.clone_from(&paused.registers);
-            walker.machine.listen(listen);
-            walker.machine.rolled(paused.op, natural, natural + position.roll.plus);
-            walker.walk(position.progress.clone(), Ok(()))
-        };
-        let refusals = self.refusals.len();
-        // Only a listener is offered choices, or told why a command is refused.
-        let next = step(self, position.progress.known.has_choices());
+    /// Plays on from a place. `outcome` is what its unknown dice came to, or which of a character's ways it is.
+    pub fn go_on(&mut self, place: &Place, world: &World, outcome: i64) -> Result<Step> {
+        let (refusals, dice) = (self.refusals.len(), self.dice.clone());
+        let next = self.step(place, world, outcome, false);
+        // Only a listener is told why a command is refused.
         match &next {
-            Ok(Step::End(Ending::Refused(rule))) if self.refusals.len() > refusals => _ = self.refusals.remove(rule),
+            Ok(Step::End(Ending::Refused(rule))) if self.refusals.len() > refusals => {
+                self.refusals.remove(rule);
+            }
             Err(_) => {}
             _ => return next,
         }
-        step(self, true)
+        self.dice = dice;
+        match self.explain(place, world, outcome)? {
+            forgotten @ Step::Forgotten(_) => Ok(forgotten),
+            _ => next,
+        }
     }
 
-    pub fn restore(&mut self, Cells(length, changed): &Cells) {
-        let cells = &mut self.machine.memory.cells;
-        cells.clone_from(&self.first_cells);
-        cells.resize(*length, 0);
-        changed.iter().for_each(|(at, value)| cells[*at as usize] = *value);
-        self.machine.refuel();
+    /// Takes a step again, in words. They may speak of anyone, so whoever is aside is taken in their first way.
+    fn explain(&mut self, place: &Place, world: &World, outcome: i64) -> Result<Step> {
+        let asides = world.asides.iter().filter(|aside| aside.who == place.who && place.wait == Wait::Aside);
+        self.step(place, &World { asides: asides.cloned().collect(), ..world.clone() }, outcome, true)
     }
 
-    fn cells(&self) -> Cells {
-        const RUN: usize = 32;
-        let (cells, mut changed) = (&self.machine.memory.cells, Vec::new());
-        for (start, run) in (0..).step_by(RUN).zip(cells.chunks(RUN)) {
-            if self.first_cells.get(start..start + run.len()) != Some(run) {
-                let differs = |(at, value): &(usize, &i64)| self.first_cells.get(*at).unwrap_or(&0) != *value;
-                changed.extend((start..).zip(run).filter(differs).map(|(at, value)| (at as u32, *value)));
+    fn step(&mut self, place: &Place, world: &World, outcome: i64, explaining: bool) -> Result<Step> {
+        self.board.lay_out(world);
+        let machine = &mut self.board.machine;
+        machine.frames.clone_from(&place.frames);
+        machine.registers.clone_from(&place.registers.0);
+        // Only a listener is offered choices.
+        machine.listen(explaining || place.progress.known.has_choices());
+        match &place.wait {
+            Wait::Roll(roll, faces) => {
+                let Some(Op::Roll(op)) = self.ops_from(1).first() else { unreachable!("it waits just after a roll") };
+                self.rolled(op, *roll, faces, outcome);
+            }
+            Wait::Aside => {
+                world.aside(place.who).into_iter().for_each(|aside| self.board.take_up(aside, outcome as usize))
             }
         }
-        Cells(cells.len(), changed)
+        self.walk(place.progress.clone(), Ok(()), explaining)
+    }
+
+    fn rolled(&mut self, op: &RollOp, roll: Roll, known: &[u32], others: i64) {
+        let natural = roll.natural(known.iter().copied().chain([others as u32]));
+        self.board.machine.rolled(op, natural, natural + roll.plus);
+    }
+
+    /// The operations of the running function, from this many before the next.
+    fn ops_from(&self, back: usize) -> &'r [Op] {
+        let (top, functions) = (self.board.machine.frames.last(), &self.now.rules.program.functions);
+        top.map_or(&[], |top| &functions[top.function as usize].ops[top.at - back..])
     }
 
     fn begin(&mut self) -> Result<(), Stop> {
-        let function = self.machine.bind(&self.call, &mut bivouac_engine::usual_camp(&self.now.state))?;
-        self.machine.enter(function, &[0]);
+        let function = self.board.machine.bind(&self.call, &mut bivouac_engine::usual_camp(&self.now.state))?;
+        self.board.machine.enter(function, &[0]);
         Ok(())
     }
 
-    fn walk(&mut self, mut progress: Progress, begun: Result<(), Stop>) -> Result<Step<'r>> {
-        let step = begun.map_err(Error::from).and_then(|()| self.advance(&mut progress));
-        self.work += STEP_WORK + self.machine.fuel_spent().unsigned_abs() + self.first_cells.len() as u64 / 16;
+    fn walk(&mut self, mut progress: Progress, begun: Result<(), Stop>, explaining: bool) -> Result<Step> {
+        let step = begun.map_err(Error::from).and_then(|()| self.advance(&mut progress, explaining));
+        self.work += STEP_WORK + self.board.machine.fuel_spent().unsigned_abs() + self.board.first.len() as u64 / 16;
         let step = match (step, progress.last_end.take()) {
-            (Err(Error::Refused { .. }), Some(cells)) => Step::End(Ending::Done(cells)),
+            (Err(Error::Refused { .. }), Some(world)) => Step::End(Ending::Done(world)),
             (Err(ref refusal @ Error::Refused { ref rule, .. }), None) => {
                 self.refusals.entry(rule.clone()).or_insert_with(|| refusal.clone());
                 Step::End(Ending::Refused(rule.clone()))
@@ -172,30 +142,35 @@ impl<'r> Walker<'r> {
         Ok(step)
     }
 
-    fn advance(&mut self, progress: &mut Progress) -> Result<Step<'r>> {
+    fn advance(&mut self, progress: &mut Progress, explaining: bool) -> Result<Step> {
         loop {
-            match self.machine.resume()? {
-                Pause::Roll(op, roll) => {
-                    if let Some(faces) = self.roll_if_known(op, roll, &mut progress.known)? {
-                        return Ok(self.pause(op, roll, faces, progress.clone()));
-                    }
+            let reached = match &self.dice {
+                _ if self.board.machine.frames.is_empty() => Reached::Pause(Pause::Done(0)),
+                Some(_) => Reached::Pause(self.board.machine.resume()?),
+                None => self.board.resume()?,
+            };
+            match reached {
+                Reached::Forgotten(address) => return Ok(Step::Forgotten(address)),
+                Reached::Aside(who) => return Ok(self.wait(who, Wait::Aside, progress)),
+                Reached::Pause(Pause::Roll(op, roll)) => {
+                    let Some(faces) = self.roll_if_known(op, roll, &mut progress.known)? else { continue };
+                    let roll = Roll { count: roll.count - faces.len() as u32, ..roll };
+                    let Some(dice) = &mut self.dice else {
+                        self.forget_last_roll();
+                        return Ok(self.wait(self.board.machine.value(op.who), Wait::Roll(roll, faces), progress));
+                    };
+                    let others = throw(roll, dice);
+                    self.rolled(op, roll, &faces, others);
+                    self.board.machine.listen(explaining || progress.known.has_choices());
                 }
-                Pause::Ask(op) => {
-                    let mut typed = Ok(None);
-                    self.machine.ask(op, &mut |question: &Question| {
-                        typed = progress.known.take(question);
-                        let Asks::Choice { default, .. } = &question.asks else { return None };
-                        typed.clone().ok().flatten().or_else(|| Some(Answer::Choice(default.clone())))
-                    })?;
-                    typed?;
-                }
-                Pause::Done(_) if !progress.settling => {
+                Reached::Pause(Pause::Ask(op)) => self.choose(op, &mut progress.known)?,
+                Reached::Pause(Pause::Done(_)) if !progress.settling => {
                     progress.settling = true;
-                    self.machine.enter(self.now.rules.program.anchors.settle, &[0]);
+                    self.board.machine.enter(self.now.rules.program.anchors.settle, &[0]);
                 }
-                Pause::Done(_) => {
-                    if let Some(ending) = self.finish(progress)? {
-                        return Ok(Step::End(ending));
+                Reached::Pause(Pause::Done(_)) => {
+                    if let Some(step) = self.finish(progress)? {
+                        return Ok(step);
                     }
                 }
             }
@@ -203,15 +178,15 @@ impl<'r> Walker<'r> {
     }
 
     /// Ends the command, or sets out on it once more.
-    fn finish(&mut self, progress: &mut Progress) -> Result<Option<Ending>> {
-        let (memory, party) = (&mut self.machine.memory, &self.now.rules.program.layouts[PARTY_LAYOUT as usize]);
-        for scratch in party.fields.iter().filter(|field| !field.stored && field.ty == Type::Number) {
-            memory.set(memory.party(), scratch.cell, self.first_cells[memory.party() as usize + scratch.cell as usize]);
+    fn finish(&mut self, progress: &mut Progress) -> Result<Option<Step>> {
+        for at in self.board.scratch() {
+            self.board.machine.memory.cells[at as usize] = self.board.at_first(at);
         }
-        (progress.played, progress.settling) = (progress.played + 1, false);
         match self.times {
-            Times::AtMost(times) if progress.played >= times => return Ok(Some(Ending::Done(self.cells()))),
-            Times::UntilRefused if progress.played >= MOST_TIMES => {
+            Times::AtMost(times) if progress.played + 1 >= times => {
+                return Ok(Some(Step::End(Ending::Done(self.board.world()))));
+            }
+            Times::UntilRefused if progress.played + 1 >= MOST_TIMES => {
                 self.endless = true;
                 return Err(Error::BadInput(format!(
                     "the rules can still allow `{}` after {MOST_TIMES} times: say how often with --times",
@@ -220,13 +195,39 @@ impl<'r> Walker<'r> {
             }
             _ => {}
         }
-        // As between two commands at the table, only what is stored lives on.
-        let state = self.machine.memory.save(&self.now.state);
-        self.work += self.machine.fuel_spent().unsigned_abs() + self.first_cells.len() as u64 * RELOAD_WORK;
-        self.machine.reload(&state)?;
-        progress.last_end = Some(self.cells());
+        // As between two commands at the table, only what is stored lives on. Storing takes everyone.
+        if let Some(aside) = self.board.asides().first() {
+            return Ok(Some(self.wait(aside.who, Wait::Aside, progress)));
+        }
+        self.work += self.board.machine.fuel_spent().unsigned_abs();
+        progress.last_end = Some(self.reload(&self.board.machine.memory.save(&self.now.state))?);
+        (progress.played, progress.settling) = (progress.played + 1, false);
         self.begin()?;
         Ok(None)
+    }
+
+    /// Starts over from a stored state, and gives its world.
+    pub fn reload(&mut self, state: &State) -> Result<World> {
+        self.board.machine.reload(state)?;
+        self.work += self.board.first.len() as u64 * RELOAD_WORK;
+        Ok(self.board.world())
+    }
+
+    /// Gives a question what was typed for it, or else its default.
+    fn choose(&mut self, op: &AskOp, known: &mut Known) -> Result<()> {
+        let mut typed = Ok(None);
+        self.board.machine.ask(op, &mut |question: &Question| {
+            typed = known.take(question);
+            let Asks::Choice { default, .. } = &question.asks else { return None };
+            if matches!(typed, Ok(None))
+                && !question.secret
+                && self.unanswered.iter().all(|met| met.name != question.name)
+            {
+                self.unanswered.push(question.clone());
+            }
+            typed.clone().ok().flatten().or_else(|| Some(Answer::Choice(default.clone())))
+        })?;
+        typed.map(drop)
     }
 
     /// Answers a roll that was typed in full. Otherwise gives the faces that are known of it.
@@ -235,7 +236,7 @@ impl<'r> Walker<'r> {
             return Ok(Some(Vec::new()));
         }
         let (mut faces, mut failure) = (Vec::new(), None);
-        let rolled = self.machine.roll(op, roll, &mut |question: &Question| {
+        let rolled = self.board.machine.roll(op, roll, &mut |question: &Question| {
             match known.take(question).map_err(|error| failure = Some(error)).ok()?? {
                 Answer::Faces(some) if some.len() < roll.count as usize => faces = some,
                 answer => return Some(answer),
@@ -248,28 +249,29 @@ impl<'r> Walker<'r> {
         }
     }
 
-    fn pause(&mut self, op: &'r RollOp, roll: Roll, faces: Vec<u32>, progress: Progress) -> Step<'r> {
-        let Machine { memory, frames, registers, .. } = &mut self.machine;
-        // The last roll's total is about to be overwritten, and must not keep equal positions apart.
-        let ops = frames.last().map(|top| &memory.program.functions[top.function as usize].ops[top.at..]);
-        for op in ops.unwrap_or_default() {
+    /// The last roll's total is about to be overwritten, and must not keep equal worlds apart.
+    fn forget_last_roll(&mut self) {
+        for op in self.ops_from(0) {
             let Op::Store { record: Operand::Constant(record @ 1..), cell, .. } = *op else { break };
-            memory.set(record, cell, 0);
+            self.board.machine.memory.set(record, cell, 0);
         }
-        let mut live = Vec::new();
-        for frame in frames.iter() {
-            let own = self.liveness.at(frame.function, frame.at);
-            live.extend(own.iter().map(|register| registers[frame.base + *register as usize]));
-        }
-        let roll = Roll { count: roll.count - faces.len() as u32, ..roll };
-        let (frames, paused) = (frames.clone(), Paused { registers: registers.clone(), op });
-        Step::Roll(Box::new(Position { cells: self.cells(), frames, live, progress, roll, faces }), paused)
     }
 
-    /// The ending in which the campaign stands like this.
-    pub fn ending_of(&mut self, state: &bivouac_engine::State) -> Result<Ending> {
-        self.machine.reload(state)?;
-        self.work += self.first_cells.len() as u64 * RELOAD_WORK * 2;
-        Ok(Ending::Done(self.cells()))
+    fn wait(&mut self, who: i64, wait: Wait, progress: &Progress) -> Step {
+        let Machine { memory, frames, registers, .. } = &self.board.machine;
+        let mut live = Vec::new();
+        for (depth, frame) in (1..).zip(frames) {
+            let awaiting = depth < frames.len() || wait != Wait::Aside;
+            let own = self.liveness.at(frame.function, frame.at, awaiting);
+            live.extend(own.iter().map(|register| registers[frame.base + *register as usize]));
+        }
+        let (frames, registers, progress) = (frames.clone(), Registers(registers.clone()), progress.clone());
+        let place = Place { frames, live, registers, progress, now: memory.now(), who, wait };
+        Step::Wait(Box::new(place), self.board.world())
     }
+}
+
+/// What the dice of a roll come to, before anything is added.
+pub(crate) fn throw(roll: Roll, dice: &mut Generator) -> i64 {
+    roll.natural((0..roll.count).map(|_| dice.face(roll.sides)))
 }

@@ -26,16 +26,20 @@ fn brute_force(now: &Snapshot, line: &str, choices: &[&str]) -> Vec<(State, Frac
                 let share = chance / Fraction::from(roll.sides);
                 pending.extend((1..=roll.sides).map(|face| ([&faces[..], &[face]].concat(), share.clone())));
             }
+            Err(Stop::Refused { .. }) => {}
             Err(stop) => panic!("{line}: {stop}"),
         }
     }
     endings
 }
 
-/// Compares every key that a sheet lists, for everyone.
 fn agree(new: &str, before: &[&str], line: &str, choices: &[&str]) {
-    let now = table(new, before);
-    let (mut expected, endings) = (BTreeMap::<_, BTreeMap<_, Fraction>>::new(), brute_force(&now, line, choices));
+    agree_at(&table(new, before), line, choices);
+}
+
+/// Compares every key that a sheet lists, for everyone.
+pub fn agree_at(now: &Snapshot, line: &str, choices: &[&str]) {
+    let (mut expected, endings) = (BTreeMap::<_, BTreeMap<_, Fraction>>::new(), brute_force(now, line, choices));
     assert!(endings.len() > 1, "{line} rolls nothing");
     for (state, chance) in endings {
         let status = bivouac_engine::status(&now.rules, &state).unwrap();
@@ -45,11 +49,11 @@ fn agree(new: &str, before: &[&str], line: &str, choices: &[&str]) {
             }
         }
     }
-    let mut forecast = forecast(&now, line, Times::ONCE).unwrap();
-    assert_eq!(forecast.sample, None, "{line}");
+    let mut forecast = forecast(now, line, Times::ONCE).unwrap();
     for ((who, key), expected) in expected {
-        assert_eq!(chances(&mut forecast, &who, &key), expected, "{who}'s {key} after {line} under {new}");
+        assert_eq!(chances(&mut forecast, &who, &key), expected, "{who}'s {key} after {line}");
     }
+    assert_eq!(forecast.sample, None, "{line}");
 }
 
 #[test]

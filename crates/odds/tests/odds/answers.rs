@@ -73,6 +73,19 @@ fn what_cannot_be_played_says_why() {
 }
 
 #[test]
+fn a_choice_left_to_its_default_is_said() {
+    let now = table("srd-2014", &["damage Tom,Ana 9"]);
+    let notes =
+        |line| Vec::from_iter(forecast(&now, line, Times::ONCE).unwrap().notes.into_iter().map(|note| note.text));
+    let [note] = &notes("rest short")[..] else { panic!() };
+    assert!(
+        note.starts_with("The choice `spend` was taken to be \"No more\"") && note.contains("add --spend"),
+        "{note}"
+    );
+    assert_eq!(notes("rest short --spend 1"), [""; 0]);
+}
+
+#[test]
 fn a_direct_edit_has_odds_too() {
     let now = table("srd-2014", &[]);
     assert_eq!(told(&now, "set Tom hp=99 exhaustion=4", Times::ONCE, "hp"), "20 1");
