@@ -30,6 +30,8 @@ pub enum Problem {
     Truncated,
     #[error("the JSON is damaged ({0}). Export or download it again")]
     DamagedJson(serde_json::Error),
+    #[error("something stands above the JSON, such as a comment or ```. Delete all that is outside its braces")]
+    AboveJson,
     #[error("the workbook is damaged, truncated or not .xlsx ({0}). Save it again as .xlsx or CSV")]
     DamagedWorkbook(String),
     #[error("this is a whole campaign. Start one from it with `new --from FILE`, or on the page of all campaigns")]

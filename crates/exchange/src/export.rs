@@ -1,9 +1,10 @@
 //! Everything that a campaign can be written out as.
 
-use bivouac_campaign::{Campaign, Error, Page, Result, Snapshot};
+use bivouac_campaign::{Campaign, Error, Result, Snapshot};
 
 use crate::handout::{self, Handout};
-use crate::{Patched, import, journal, patch_foundry, present, tracker, write_party_list};
+use crate::party::own_numbers;
+use crate::{Patched, import, journal, patch_foundry, tracker, write_party_list};
 
 pub struct Export {
     /// What `bivouac export` calls it.
@@ -51,15 +52,15 @@ pub const EXPORTS: &[Export] = &[
         Ok(tracker::pages(&campaign.snapshot()?, wishes)?.into())
     }),
     export(["party", "Party list", "The party as CSV, which imports again"], CSV, |campaign, _| {
-        Ok(write_party_list(&present::party(&campaign.snapshot()?.state)))
+        Ok(write_party_list(&own_numbers::party(&campaign.snapshot()?)?))
     }),
     export(
         ["recap", "Recap", "What happened, day by day, in Markdown and without secrets"],
         MARKDOWN,
-        |campaign, wishes| Ok(journal::recap(wishes.title, &campaign.snapshot()?, &entries(campaign)?).into()),
+        |campaign, wishes| Ok(journal::recap(wishes.title, campaign)?.into()),
     ),
     export(["journal", "Journal", "Every line of the journal as CSV, secrets too"], CSV, |campaign, _| {
-        Ok(journal::csv(&campaign.snapshot()?, &entries(campaign)?))
+        journal::csv(campaign)
     }),
     export(
         ["campaign", "Whole campaign", "Everything as JSON, from which the campaign can be started again"],
@@ -79,11 +80,6 @@ impl Export {
     pub fn write(&self, campaign: &Campaign, wishes: &Wishes) -> Result<Vec<u8>> {
         (self.write)(campaign, wishes)
     }
-}
-
-/// Oldest first.
-fn entries(campaign: &Campaign) -> Result<Vec<bivouac_campaign::Entry>> {
-    Ok(campaign.log(&Page { limit: usize::MAX, ..Page::default() })?.into_iter().rev().collect())
 }
 
 /// Patches a Foundry export with a character's present state. Without `who`, it is the one of the actor's name.

@@ -40,6 +40,23 @@ pub const SKILLS: [(&str, usize, &str, i64); 18] = [
     ("survival", WIS, "sur", 15),
 ];
 
+/// Each class with the sides of its hit die.
+pub const HIT_DICE: [(&str, i64); 13] = [
+    ("artificer", 8),
+    ("barbarian", 12),
+    ("bard", 8),
+    ("cleric", 8),
+    ("druid", 8),
+    ("fighter", 10),
+    ("monk", 8),
+    ("paladin", 10),
+    ("ranger", 10),
+    ("rogue", 8),
+    ("sorcerer", 6),
+    ("warlock", 8),
+    ("wizard", 6),
+];
+
 /// For each spell level, the caster level at which each of its slots is gained.
 const SLOTS_GAINED_AT: [&[i64]; 9] =
     [&[1, 1, 2, 3], &[3, 3, 4], &[5, 5, 6], &[7, 8, 9], &[9, 10, 18], &[11, 19], &[13, 20], &[15], &[17]];

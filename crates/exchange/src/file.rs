@@ -1,6 +1,6 @@
 //! Telling what a file is from its contents, and handing it to its reader.
 
-use crate::{Error, HalfCasters, Patched, Problem, Sheet, beyond, foundry, json::Loose, party, text::quoted};
+use crate::{Error, Patched, Problem, Sheet, beyond, foundry, json::Loose, party, text::quoted};
 use serde_json::Value;
 
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -23,13 +23,8 @@ pub fn check_size(name: &str, bytes: u64) -> Result<(), Error> {
 
 /// Reads every character in a file, or none. `name` is used only in messages.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
-    read_with(name, bytes, HalfCasters::AsMarked)
-}
-
-/// As [`read`], with the GM's word on the one setting that Foundry does not export.
-pub fn read_with(name: &str, bytes: &[u8], half: HalfCasters) -> Result<Vec<Sheet>, Error> {
     check_size(name, bytes.len() as u64)?;
-    read_any(bytes, half).map_err(|problem| Error::new(name, problem))
+    read_any(bytes).map_err(|problem| Error::new(name, problem))
 }
 
 /// Writes a character's present state into their Foundry export.
@@ -42,7 +37,7 @@ pub fn patch_foundry(name: &str, bytes: &[u8], present: impl Fn(&str) -> Option<
     foundry::patch(&text, &present).map_err(|problem| Error::new(name, problem))
 }
 
-fn read_any(bytes: &[u8], half: HalfCasters) -> Result<Vec<Sheet>, Problem> {
+fn read_any(bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
     if bytes.starts_with(b"PK\x03\x04") {
         return party::read_workbook(bytes);
     }
@@ -50,22 +45,25 @@ fn read_any(bytes: &[u8], half: HalfCasters) -> Result<Vec<Sheet>, Problem> {
         return Err(Problem::OtherKind(kind.into()));
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let as_json = || Ok(vec![read_json(&serde_json::from_str(&text)?, half)?]);
+    let as_json = || Ok(vec![read_json(&serde_json::from_str(&text)?)?]);
     match text.trim_start().chars().next() {
         None => Err(Problem::Empty),
         Some('{') => as_json(),
         // A list's title may begin with a bracket too.
         first => match (party::read_text(bytes), first) {
             (Err(Problem::NoHeader), Some('[')) => as_json(),
+            (Err(Problem::NoHeader), _) if text.lines().take(5).any(|line| line.starts_with('{')) => {
+                Err(Problem::AboveJson)
+            }
             (Err(Problem::NoHeader), Some('<')) => Err(Problem::OtherKind("a web page or XML".into())),
             (list, _) => list,
         },
     }
 }
 
-fn read_json(root: &Value, half: HalfCasters) -> Result<Sheet, Problem> {
+fn read_json(root: &Value) -> Result<Sheet, Problem> {
     if let Some(layout) = foundry::Layout::of(root) {
-        return foundry::read(root, layout, half);
+        return foundry::read(root, layout);
     }
     let wrapped = [root, &root["data"], &root["character"]];
     if let Some(character) = wrapped.into_iter().find(|value| beyond::is_character(value)) {

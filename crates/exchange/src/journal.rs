@@ -1,35 +1,37 @@
 //! The journal as a recap for the table, and as a spreadsheet for the GM.
 
-use bivouac_campaign::{Command, Entry, Snapshot, Standing, day_of};
+use bivouac_campaign::{Campaign, Command, Entry, Result, Snapshot, Standing, day_of};
 use bivouac_engine::{Note, NoteKind, PARTY};
 use bivouac_rules::literal;
 use bivouac_rules::program::Type;
 
 use crate::markdown::{literal as text, prose};
-use crate::write_csv;
+use crate::safe_csv::SafeCsv;
 
 fn time(at: i64) -> String {
     literal::write(at, Type::Time, &[])
 }
 
 /// What stands, as the players may know it. What was typed is left out, since an input can be secret.
-pub(crate) fn recap(title: &str, now: &Snapshot, entries: &[Entry]) -> String {
+pub(crate) fn recap(title: &str, campaign: &Campaign) -> Result<String> {
+    let now = campaign.snapshot()?;
     let mut recap = format!("# {}\n", text(title));
     let mut day = None;
-    for entry in entries.iter().filter(|entry| entry.counts()) {
+    campaign.each_entry(|entry| {
         let told = |note: &&Note| !note.secret && matches!(note.kind, NoteKind::Result | NoteKind::Warning);
         let mut moment = None;
-        for note in entry.notes.iter().filter(told) {
+        for note in entry.notes.iter().filter(|_| entry.counts()).filter(told) {
             if day.replace(day_of(note.at)) != Some(day_of(note.at)) {
                 recap += &format!("\n## Day {}\n", day_of(note.at));
             }
             if moment.replace(note.at) != Some(note.at) {
-                recap += &format!("\n**{}, {}**\n\n", time(note.at), text(label(now, entry)));
+                recap += &format!("\n**{}, {}**\n\n", time(note.at), text(label(&now, &entry)));
             }
             recap += &format!("- {}\n", prose(&note.to_string()));
         }
-    }
-    recap
+        Ok(())
+    })?;
+    Ok(recap)
 }
 
 fn label<'a>(now: &'a Snapshot, entry: &'a Entry) -> &'a str {
@@ -44,9 +46,10 @@ fn label<'a>(now: &'a Snapshot, entry: &'a Entry) -> &'a str {
 }
 
 /// A row for each note, and one for an entry that has none.
-pub(crate) fn csv(now: &Snapshot, entries: &[Entry]) -> Vec<u8> {
-    let header = ["Entry", "Standing", "Command", "By", "Day", "Time", "Who", "Kind", "What", "Why", "Rule", "Secret"];
-    let rows = entries.iter().flat_map(|entry| {
+pub(crate) fn csv(campaign: &Campaign) -> Result<Vec<u8>> {
+    let (now, mut csv) = (campaign.snapshot()?, SafeCsv::new());
+    csv.row(["Entry", "Standing", "Command", "By", "Day", "Time", "Who", "Kind", "What", "Why", "Rule", "Secret"]);
+    campaign.each_entry(|entry| {
         let standing = match entry.standing {
             Standing::Played if entry.struck_by.is_some() => "struck",
             Standing::Played if entry.amended_by.is_some() => "amended",
@@ -54,13 +57,14 @@ pub(crate) fn csv(now: &Snapshot, entries: &[Entry]) -> Vec<u8> {
             Standing::Undone | Standing::Dropped => "undone",
         };
         let notes = entry.notes.iter().map(Some).chain(entry.notes.is_empty().then_some(None));
-        notes.map(move |note| {
+        for note in notes {
             let (at, by) = (note.map_or(entry.began, |note| note.at), entry.by.clone().unwrap_or_default());
             let lead = [entry.number.to_string(), standing.into(), entry.line(), by, day_of(at).to_string(), time(at)];
-            lead.into_iter().chain(note.map(|note| cells(now, note)).unwrap_or_default()).collect::<Vec<_>>()
-        })
-    });
-    write_csv(std::iter::once(header.map(String::from).to_vec()).chain(rows))
+            csv.row(lead.into_iter().chain(note.map(|note| cells(&now, note)).unwrap_or_default()));
+        }
+        Ok(())
+    })?;
+    Ok(csv.finish())
 }
 
 fn cells(now: &Snapshot, note: &Note) -> [String; 6] {

@@ -1,13 +1,12 @@
 //! Spell slots, features and items that have limited uses.
 
 use crate::text::{bare_kebab, kebab};
-use serde::Serialize;
 use std::{collections::HashSet, fmt};
 
 pub(crate) const MAX_POOLS: usize = 500;
 pub(crate) const PACT: &str = "pact";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pool {
     pub name: String,
     pub max: i64,
@@ -17,8 +16,7 @@ pub struct Pool {
     pub item: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Recharge {
     Short,
     /// One use on a short rest, all on a long one.

@@ -1,12 +1,82 @@
-//! A character of a campaign as a [`Sheet`], and what differs between two sheets.
+//! A character of a campaign as a [`Sheet`]: the way back from what an import types.
+//!
+//! Single values are read as they are written, by their keys and flags. No key lists a character's dice, pools, traits
+//! or bonuses, so those four lists are read by the names under which campaigns store them.
 
 use std::collections::BTreeMap;
 
-use bivouac_engine::{Record, State, Value};
-use bivouac_rules::literal;
-use bivouac_rules::program::Type;
+use bivouac_campaign::{Result, Snapshot};
+use bivouac_engine::{Machine, Record, State, Value};
+use bivouac_rules::program::{CHARACTER_LAYOUT, Type};
+use bivouac_rules::{Action, Input, RuleSet, literal};
 
 use crate::{Armour, Pool, Recharge, Sheet};
+
+/// The command that changes a sheet.
+pub(crate) const EDIT: &str = "edit";
+
+/// By input, what `edit` would be given to make a character's sheet what it is. Empty for any other command.
+pub fn present_flags(now: &Snapshot, action: &Action, name: &str) -> BTreeMap<String, Vec<String>> {
+    let mut flags = BTreeMap::<_, Vec<_>>::new();
+    if action.name == EDIT
+        && let Ok(mut party) = Party::of(&now.rules, &now.state)
+        && let Some(sheet) = party.find(name)
+    {
+        let is_typed = |flag: &str| action.inputs.iter().any(|input| input.name == flag && !input.positional);
+        for (flag, value) in sheet.flags().into_iter().filter(|(flag, _)| is_typed(flag)) {
+            flags.entry(flag).or_default().push(value);
+        }
+        let stats = action.inputs.iter().filter_map(|input| Some((input.name.clone(), party.stat(name, input)?)));
+        flags.extend(stats.map(|(flag, value)| (flag, vec![value])));
+    }
+    flags
+}
+
+/// The characters of a campaign as it stands.
+pub(crate) struct Party<'a> {
+    state: &'a State,
+    machine: Machine<'a>,
+}
+
+impl<'a> Party<'a> {
+    pub fn of(rules: &'a RuleSet, state: &'a State) -> Result<Self> {
+        Ok(Self { state, machine: Machine::quiet(rules, state)? })
+    }
+
+    /// A key that is a number, if the rules have it.
+    pub fn number(&mut self, name: &str, key: &str) -> Option<i64> {
+        let (code, args) = self.machine.key(name, key).ok().filter(|(code, _)| code.ty == Type::Number)?;
+        self.machine.work_out(code.get, &args).ok()
+    }
+
+    /// The stat that an input sets, as it would be typed.
+    fn stat(&self, name: &str, input: &Input) -> Option<String> {
+        let memory = &self.machine.memory;
+        let field = memory.program.layouts[CHARACTER_LAYOUT as usize].field(input.stat.as_ref()?)?;
+        let value = memory.get(memory.find(name).ok()?, field.cell);
+        let is_none = value == 0 && matches!(field.ty, Type::Row(_) | Type::Record(_) | Type::Dice | Type::Text);
+        (!is_none).then(|| memory.write(value, field.ty))
+    }
+
+    fn flag(&self, name: &str, flag: &str) -> Option<String> {
+        let edit = self.machine.rules.outline.actions.iter().find(|action| action.name == EDIT)?;
+        self.stat(name, edit.inputs.iter().find(|input| input.name == flag)?)
+    }
+
+    /// The character of this name, unless they have retired.
+    pub fn find(&mut self, name: &str) -> Option<Sheet> {
+        let (memory, state) = (&self.machine.memory, self.state);
+        let who = memory.find(name).ok().filter(|who| memory.get(*who, memory.program.anchors.retired) == 0)?;
+        let (name, record) = (memory.name(who).to_owned(), state.record(memory.number(who))?);
+        let [max_hp, max_spirit, con, ac] =
+            ["max-hp", "max-spirit", "con", "ac"].map(|flag| self.flag(&name, flag)?.parse().ok());
+        let [max_hp_loss, hp, temp_hp, exhaustion] =
+            ["max-hp-loss", "hp", "temp-hp", "exhaustion"].map(|key| self.number(&name, key));
+        let armour = self.flag(&name, "armour").and_then(|word| Armour::from_word(&word));
+        let max_hp = max_hp.unwrap_or_default();
+        Some(Sheet { name, max_hp, max_hp_loss, hp, temp_hp, exhaustion, max_spirit, con, ac, armour, ..lists(record) })
+    }
+}
 
 fn number(record: &Record, name: &str) -> Option<i64> {
     if let Value::Number(number) = record.get(name)? { Some(*number) } else { None }
@@ -20,35 +90,11 @@ fn list<'a>(record: &'a Record, name: &str) -> &'a [Record] {
     if let Some(Value::List(items)) = record.get(name) { items } else { &[] }
 }
 
-fn yes(record: &Record, name: &str) -> bool {
-    record.get(name) == Some(&Value::YesNo(true))
-}
-
-/// Everyone who has not retired, in party order.
-pub(crate) fn party(state: &State) -> Vec<Sheet> {
-    state.characters.iter().filter(|record| !yes(record, "retired")).map(sheet).collect()
-}
-
-/// The character of this name, unless they have retired.
-pub(crate) fn find(state: &State, name: &str) -> Option<Sheet> {
-    state.record(state.find(name).ok()?).filter(|record| !yes(record, "retired")).map(sheet)
-}
-
-fn sheet(record: &Record) -> Sheet {
-    let own = |name| number(record, name);
+/// A sheet with nothing but a character's lists.
+fn lists(record: &Record) -> Sheet {
     let named =
         |of, field| list(record, of).iter().map(move |item| (text(item, "name").to_owned(), number(item, field)));
     let mut sheet = Sheet {
-        name: text(record, "name").to_owned(),
-        max_hp: own("sheet-max-hp").unwrap_or_default(),
-        max_hp_loss: own("max-hp-loss"),
-        hp: own("hp"),
-        temp_hp: own("temp-hp"),
-        exhaustion: own("exhaustion"),
-        max_spirit: own("max-spirit"),
-        con: own("con"),
-        ac: own("ac"),
-        armour: Armour::from_word(text(record, "armour")),
         pools: list(record, "pools").iter().map(pool).collect(),
         traits: named("traits", "level").map(|(name, level)| (name, level.filter(|level| *level > 0))).collect(),
         bonuses: named("bonuses", "amount").map(|(name, amount)| (name, amount.unwrap_or_default())).collect(),
@@ -73,56 +119,6 @@ fn pool(record: &Record) -> Pool {
         max: number(record, "max").unwrap_or_default(),
         left: number(record, "left"),
         recharge: recharge.unwrap_or_else(|| Recharge::After(written("every", Type::Duration))),
-        item: yes(record, "attuned"),
-    }
-}
-
-impl Sheet {
-    /// Everything on the sheet, as a label and a value.
-    fn facts(&self) -> Vec<(String, String)> {
-        let numbers = [
-            ("maximum HP", Some(self.max_hp)),
-            ("HP", self.hp),
-            ("temporary HP", self.temp_hp),
-            ("maximum HP lost", self.max_hp_loss),
-            ("exhaustion", self.exhaustion),
-            ("maximum Spirit", self.max_spirit),
-            ("Constitution", self.con),
-            ("AC", self.ac),
-        ];
-        let numbers = numbers.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?.to_string())));
-        let share = |left: Option<i64>, all| format!("{}/{all}", left.unwrap_or(all));
-        let dice = self.hit_dice.iter().map(|dice| (format!("d{} hit dice", dice.sides), share(dice.left, dice.total)));
-        let pools = self.pools.iter().map(|pool| {
-            let recharge = if pool.slot_level().is_some() { String::new() } else { format!(" ({})", pool.recharge) };
-            (pool.name.clone(), share(pool.left, pool.max) + &recharge)
-        });
-        let traits = self.traits.iter().map(|(name, level)| {
-            (format!("trait {name}"), level.map_or("yes".to_owned(), |level| format!("level {level}")))
-        });
-        let bonuses = self.bonuses.iter().map(|(check, bonus)| (check.clone(), format!("{bonus:+}")));
-        let armour = self.armour.map(|armour| ("armour".to_owned(), armour.word().to_owned()));
-        numbers.chain(armour).chain(dice).chain(pools).chain(traits).chain(bonuses).collect()
-    }
-
-    /// "HP 40 → 31", for all that differs on the later sheet.
-    pub(crate) fn changes_to(&self, later: &Self) -> Vec<String> {
-        let mut old: BTreeMap<_, _> = self.facts().into_iter().collect();
-        let changed = |(label, new): (String, String)| match old.remove(&label) {
-            Some(old) => (old != new).then(|| format!("{label} {old} → {new}")),
-            None => Some(format!("{label} none → {new}")),
-        };
-        let changes: Vec<_> = later.facts().into_iter().filter_map(changed).collect();
-        changes.into_iter().chain(old.into_iter().map(|(label, old)| format!("{label} {old} → none"))).collect()
-    }
-
-    /// What a table would check of a newcomer. The many bonuses are only counted.
-    pub(crate) fn summary(&self) -> Vec<String> {
-        let facts = Self { bonuses: BTreeMap::new(), ..self.clone() }.facts().into_iter();
-        let told = facts
-            .filter(|(label, value)| value != "0" || label == "HP")
-            .map(|(label, value)| if value == "yes" { label } else { format!("{label} {value}") });
-        let bonuses = (!self.bonuses.is_empty()).then(|| format!("saves and skills: {}", self.bonuses.len()));
-        told.chain(bonuses).collect()
+        item: record.get("attuned") == Some(&Value::YesNo(true)),
     }
 }

@@ -2,25 +2,33 @@
 
 use std::borrow::Cow;
 
+const IN_MEMORY: &str = "rows of any length can be written to memory";
+
 /// Writes rows as CSV in which no cell is a formula.
-///
+pub fn write_csv(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>) -> Vec<u8> {
+    let mut csv = SafeCsv::new();
+    rows.into_iter().for_each(|row| csv.row(row));
+    csv.finish()
+}
+
 /// Text is always quoted, so that it stays one cell whichever separator the
 /// spreadsheet expects. The byte-order mark makes Excel read it as UTF-8.
-pub fn write_csv<Row>(rows: impl IntoIterator<Item = Row>) -> Vec<u8>
-where
-    Row: IntoIterator<Item: AsRef<str>>,
-{
-    const IN_MEMORY: &str = "rows of any length can be written to memory";
-    let mut writer = csv::WriterBuilder::new()
-        .flexible(true)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{feff}"));
-    for row in rows {
-        let cells = row.into_iter().map(|cell| guard(cell.as_ref()).into_owned());
-        writer.write_record(cells).expect(IN_MEMORY);
+pub(crate) struct SafeCsv(csv::Writer<Vec<u8>>);
+
+impl SafeCsv {
+    pub fn new() -> Self {
+        let mut style = csv::WriterBuilder::new();
+        style.flexible(true).quote_style(csv::QuoteStyle::NonNumeric).terminator(csv::Terminator::CRLF);
+        Self(style.from_writer(Vec::from("\u{feff}")))
     }
-    writer.into_inner().expect(IN_MEMORY)
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
+        self.0.write_record(cells.into_iter().map(|cell| guard(cell.as_ref()).into_owned())).expect(IN_MEMORY);
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0.into_inner().expect(IN_MEMORY)
+    }
 }
 
 fn guard(cell: &str) -> Cow<'_, str> {

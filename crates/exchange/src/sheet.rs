@@ -1,18 +1,16 @@
 //! A character as a file describes it, and the command words that enter it.
 
 use crate::{Pool, Problem, pool::MAX_POOLS};
-use serde::Serialize;
+pub(crate) use bivouac_rules::literal::MAX_NUMBER;
 use std::collections::BTreeMap;
 
-/// The largest number that a command accepts.
-pub(crate) const MAX_NUMBER: i64 = 1_000_000;
 pub(crate) const MAX_LEVEL: i64 = 100;
 pub(crate) const MAX_NAME_CHARS: usize = 200;
 const MAX_NOTES: usize = 100;
 
 /// `None` means that the file does not say: a new character takes the default,
 /// and one who is imported again keeps what they have.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sheet {
     pub name: String,
     /// Before exhaustion and `max_hp_loss`, which the campaign's rules apply.
@@ -33,19 +31,20 @@ pub struct Sheet {
     pub traits: BTreeMap<String, Option<i64>>,
     /// Total bonuses by check: `con-save`, `animal-handling`.
     pub bonuses: BTreeMap<String, i64>,
+    /// A list's other columns, each as its heading and this cell. The campaign's rules may have a number of that name.
+    pub others: Vec<(String, String)>,
     /// What could not be worked out or was assumed. Show these to the GM.
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HitDice {
     pub sides: i64,
     pub total: i64,
     pub left: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Armour {
     Light,
     Medium,
@@ -77,12 +76,12 @@ impl Sheet {
         self.pools.iter().find(|pool| pool.name == name)
     }
 
-    /// The words that follow `add NAME` or `edit NAME`: each flag, then its value.
-    pub fn flags(&self) -> Vec<String> {
+    /// What `add` or `edit` is given: each flag without its dashes, and one value.
+    pub fn flags(&self) -> Vec<(String, String)> {
         let mut words = Vec::new();
         let mut flag = |name: &str, value: String| {
             if !value.is_empty() {
-                words.extend([format!("--{name}"), value]);
+                words.push((name.to_owned(), value));
             }
         };
         flag("max-hp", self.max_hp.to_string());
@@ -97,12 +96,6 @@ impl Sheet {
         self.trait_words().for_each(|word| flag("trait", word));
         self.bonus_words().for_each(|word| flag("bonus", word));
         words
-    }
-
-    /// The `KEY=VALUE` words that follow `set NAME`. May be empty.
-    pub fn keys(&self) -> Vec<String> {
-        let word = |(key, value)| format!("{key}={value}");
-        self.state().into_iter().map(word).collect()
     }
 
     /// The present state by key. What bounds HP comes before HP.

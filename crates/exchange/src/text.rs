@@ -1,5 +1,6 @@
 //! Making other people's text fit to show and to use as a name.
 
+use bivouac_rules::literal::capitalised;
 use unicode_normalization::UnicodeNormalization;
 
 /// Drops control characters and invisible marks, collapses white space, and
@@ -33,12 +34,7 @@ pub fn bare_kebab(text: &str) -> String {
 
 /// `hit-dice` becomes `Hit dice`.
 pub fn titled(name: &str) -> String {
-    capital(&name.replace('-', " "))
-}
-
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(&name.replace('-', " "))
 }
 
 /// The pieces of a rule's words, each with whether it stood between backticks, as something to type.

@@ -13,7 +13,7 @@ mod splice;
 mod uses;
 
 pub use patch::{Patched, patch};
-pub use slots::HalfCasters;
+use slots::HalfCasters;
 
 use crate::{Problem, Sheet, fifth::CON, json::Loose, pool, text::one_line, traits::Traits};
 use actor::Actor;
@@ -48,9 +48,9 @@ enum Counter {
     Spent(String),
 }
 
-pub fn read(root: &Value, layout: Layout, half: HalfCasters) -> Result<Sheet, Problem> {
+pub fn read(root: &Value, layout: Layout) -> Result<Sheet, Problem> {
     let actor = Actor::new(root, layout)?;
-    Ok(derive(&actor, half)?.0)
+    Ok(derive(&actor, HalfCasters::AsMarked)?.0)
 }
 
 /// The sheet, and a counter for each of its pools.

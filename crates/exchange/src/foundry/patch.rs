@@ -72,7 +72,7 @@ pub fn patch(text: &str, present: &dyn Fn(&str) -> Option<i64>) -> Result<Patche
         }
     }
 
-    let after = super::read(&serde_json::from_str(&export.text)?, layout, ALL_SLOTS)?;
+    let after = super::derive(&Actor::new(&serde_json::from_str(&export.text)?, layout)?, ALL_SLOTS)?.0;
     Ok(Patched { notes: shortfalls(&after, present), name: sheet.name, bytes: export.text.into_bytes() })
 }
 

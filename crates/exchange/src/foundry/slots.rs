@@ -8,10 +8,9 @@ use crate::{Pool, fifth, json::Loose, text::quoted};
 
 /// How a paladin's or ranger's levels count towards spell slots. Foundry keeps
 /// this in the world's settings, not in the actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HalfCasters {
     /// By the edition that the class is marked with, with a note where it matters.
-    #[default]
     AsMarked,
     /// As in the 2014 rules.
     RoundDown,

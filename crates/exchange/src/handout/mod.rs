@@ -5,12 +5,13 @@ mod markdown;
 mod page;
 
 use bivouac_campaign::Snapshot;
+use bivouac_rules::literal::capitalised;
 use bivouac_rules::{Header, ModuleKind, Outline, RuleText, Setting};
 pub(crate) use homebrewery::homebrewery;
 pub(crate) use markdown::markdown;
 pub(crate) use page::page;
 
-use crate::text::{capital, titled};
+use crate::text::titled;
 
 const RULING: &str = "Ruling";
 const ON_RULINGS: &str = "Where the source of a rule is silent, the table's ruling is marked as one.";
@@ -120,7 +121,7 @@ fn table(table: &bivouac_rules::Table) -> Option<Table> {
     let names = [titled(&table.name)].into_iter().chain(table.columns.iter().map(|column| titled(column)));
     let header: Vec<_> = names.chain(["Description".to_owned()]).collect();
     let row = |(row, cells): &(bivouac_rules::Choice, Vec<String>)| -> Vec<String> {
-        [capital(&row.label)].into_iter().chain(cells.iter().cloned()).chain([row.about.clone()]).collect()
+        [capitalised(&row.label)].into_iter().chain(cells.iter().cloned()).chain([row.about.clone()]).collect()
     };
     let rows: Vec<_> = table.rows.iter().map(row).collect();
     let mut shown: Vec<_> = (0..header.len()).filter(|at| rows.iter().any(|row| !row[*at].is_empty())).collect();

@@ -62,7 +62,9 @@ pub fn dice(text: &str) -> Parsed<Vec<(Option<i64>, i64)>> {
         Some((count, number(sides, 2..=100).ok()?))
     };
     let terms: Option<_> = text.split(['+', ',', ';', '/', '&']).map(term).collect();
-    terms.ok_or_else(|| format!("{} is not hit dice. Write them as 5d8 or 3d12+2d10", quoted(text)))
+    terms.ok_or_else(|| {
+        format!("{} is not hit dice. Write them as 5d8 or 3d12+2d10, or as d8 beside a Level", quoted(text))
+    })
 }
 
 /// Takes `4/3/2`, `4,3,2` or `4 3 2`.

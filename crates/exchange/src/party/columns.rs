@@ -4,7 +4,8 @@ use super::grid::{Row, column_letters};
 use crate::{
     Problem,
     fifth::{self, ABILITIES, SKILLS},
-    text::{bare_kebab, kebab, quoted},
+    sheet::MAX_NAME_CHARS,
+    text::{bare_kebab, kebab},
 };
 use std::sync::LazyLock;
 
@@ -21,6 +22,7 @@ pub enum Column {
     HitDice,
     HitDiceLeft,
     Level,
+    Class,
     Con,
     Ac,
     Armour,
@@ -31,13 +33,14 @@ pub enum Column {
     Items,
     UsesLeft,
     Traits,
+    Features,
     Bonuses,
     Save(usize),
     Skill(&'static str),
 }
 
 /// Each column with its own heading, then other headings as [`heading_key`] gives them.
-pub const HEADINGS: [(Column, &str, &str); 19] = [
+pub const HEADINGS: [(Column, &str, &str); 21] = [
     (Column::Name, "Name", "character charactername char charname pc pcname hero adventurer"),
     (Column::MaxHp, "Max HP", "max hpmax totalhp hptotal fullhp mhp"),
     (Column::Hp, "HP", "current currenthp hpcurrent curhp currhp hpnow hpleft presenthp"),
@@ -46,6 +49,7 @@ pub const HEADINGS: [(Column, &str, &str); 19] = [
     (Column::HitDice, "Hit Dice", "dice maxhd hdmax totalhd hdtotal"),
     (Column::HitDiceLeft, "Hit Dice Left", "currenthd hdcurrent lefthd diceleft"),
     (Column::Level, "Level", "lvl lv characterlevel totallevel"),
+    (Column::Class, "Class", "classes classlevel classandlevel"),
     (Column::Con, "Con", "conscore"),
     (Column::Ac, "AC", "armourclass"),
     (Column::Armour, "Armour", "armourtype armourworn"),
@@ -56,6 +60,7 @@ pub const HEADINGS: [(Column, &str, &str); 19] = [
     (Column::Items, "Item Charges", ""),
     (Column::UsesLeft, "Uses Left", ""),
     (Column::Traits, "Traits", ""),
+    (Column::Features, "Features", "feats classfeatures featurestraits featuresandtraits"),
     (Column::Bonuses, "Bonuses", ""),
 ];
 
@@ -88,7 +93,7 @@ static KEYS: LazyLock<Vec<(String, Column)>> = LazyLock::new(|| {
 });
 
 impl Column {
-    fn headed(heading: &str) -> Option<Self> {
+    pub fn headed(heading: &str) -> Option<Self> {
         let find = |words: String| {
             let key = heading_key(&words);
             KEYS.iter().find(|(known, _)| *known == key).map(|&(_, column)| column)
@@ -97,6 +102,11 @@ impl Column {
         let aside_changes_it = heading.to_lowercase().contains("mod");
         find(kebab(heading)).or_else(|| find(bare_kebab(heading)).filter(|_| !aside_changes_it))
     }
+}
+
+/// Whether a cell is blank, or a mark for nothing.
+pub fn says_nothing(cell: &str) -> bool {
+    ["", "-", "–", "—", "n/a", "na", "none", "null"].iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
 pub struct Header<'a> {
@@ -142,13 +152,13 @@ impl<'a> Header<'a> {
     /// A cell's text, unless it is blank or a mark for nothing.
     pub fn cell<'r>(&self, row: &'r Row, column: Column) -> Option<&'r str> {
         let text = row.cells.get(&self.place(column)?)?;
-        let nothing = ["-", "–", "—", "n/a", "na", "none", "null"];
-        let is_nothing = column != Column::Name && nothing.iter().any(|mark| text.eq_ignore_ascii_case(mark));
-        (!is_nothing).then_some(text)
+        (column == Column::Name || !says_nothing(text)).then_some(text)
     }
 
     pub fn check_for_repeats(&self) -> Result<(), Problem> {
-        for &(place, column) in &self.columns {
+        // These two only hint at what other columns say outright.
+        for &(place, column) in self.columns.iter().filter(|entry| !matches!(entry.1, Column::Class | Column::Features))
+        {
             if let Some(first) = self.place(column).filter(|&first| first != place) {
                 let fault = format!("this means the same as column {}. Rename one of them", self.label(first));
                 return Err(self.fault_at(self.row, place, fault));
@@ -157,14 +167,15 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    pub fn notes(&self) -> Vec<String> {
-        let is_known = |place| self.columns.iter().any(|entry| entry.0 == place);
-        let unknown = self.row.cells.iter().filter(|&(&place, _)| !is_known(place));
-        let unknown: Vec<_> = unknown.map(|(_, heading)| quoted(heading)).collect();
-        if unknown.is_empty() {
-            return Vec::new();
-        }
-        vec![format!("These columns were not read: {}.", unknown.join(", "))]
+    /// The columns that were not recognised, each as its heading and a row's cell.
+    pub fn others(&self, row: &Row) -> Vec<(String, String)> {
+        const MOST: usize = 100;
+        let unknown = self.row.cells.iter().filter(|(place, _)| self.columns.iter().all(|entry| entry.0 != **place));
+        let short = |text: &String| text.chars().take(MAX_NAME_CHARS).collect();
+        unknown
+            .take(MOST)
+            .map(|(place, heading)| (short(heading), row.cells.get(place).cloned().unwrap_or_default()))
+            .collect()
     }
 
     /// Blames a column, or the HP column if the list lacks that one.

@@ -1,8 +1,10 @@
 //! Party lists: a header row, and a character in each row below it.
 
 mod cells;
+mod classes;
 mod columns;
 mod grid;
+pub(crate) mod own_numbers;
 mod row;
 mod write;
 
@@ -59,7 +61,7 @@ pub fn read_workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
 fn read_rows(rows: &[Row]) -> Result<Vec<Sheet>, Problem> {
     let (header, below) = Header::find(rows).ok_or(Problem::NoHeader)?;
     header.check_for_repeats()?;
-    let mut notes = header.notes();
+    let mut notes = Vec::new();
     let mut party = Vec::new();
     let mut row_of_name = HashMap::new();
     for row in below.iter().filter(|row| row.cells != header.row.cells) {
@@ -85,5 +87,5 @@ fn is_aside(header: &Header, row: &Row) -> bool {
     let first = row.cells.values().next().map_or("", String::as_str);
     let is_total = ["total", "totals", "sum", "average"].contains(&kebab(first).as_str());
     let has_dice = header.cell(row, Column::HitDice).is_some_and(|dice| cells::dice(dice).is_ok());
-    (is_total && !has_dice) || (first.starts_with('#') && row.cells.len() == 1)
+    (is_total && !has_dice) || ((first.starts_with('#') || first.starts_with("```")) && row.cells.len() == 1)
 }

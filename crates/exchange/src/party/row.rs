@@ -2,14 +2,19 @@
 
 use super::{
     cells::{self, Parsed},
+    classes::{self, Class},
     columns::{Column, Header},
     grid::Row,
 };
 use crate::{
     Armour, Problem, Sheet, fifth,
-    sheet::{MAX_LEVEL, MAX_NAME_CHARS, MAX_NUMBER},
+    sheet::{MAX_LEVEL, MAX_NAME_CHARS, MAX_NUMBER, Notes},
     text::quoted,
+    traits::Traits,
 };
+
+/// Few characters have a lower score, and most have such a modifier.
+const LIKELY_MODIFIER: i64 = 5;
 
 struct Reader<'a> {
     header: &'a Header<'a>,
@@ -19,16 +24,25 @@ struct Reader<'a> {
 pub fn read(header: &Header, row: &Row) -> Result<Sheet, Problem> {
     let reader = Reader { header, row };
     reader.check_width()?;
-    let mut sheet = Sheet { name: reader.name()?, ..Sheet::default() };
+    let mut sheet = Sheet { name: reader.name()?, others: header.others(row), ..Sheet::default() };
     reader.fill_hp(&mut sheet)?;
-    reader.fill_hit_dice(&mut sheet)?;
+    let level = reader.get(Column::Level, |text| cells::number(text, 1..=MAX_LEVEL))?;
+    let classes = header.cell(row, Column::Class).and_then(|text| classes::read(text, level)).unwrap_or_default();
+    reader.fill_hit_dice(&mut sheet, level, &classes)?;
     sheet.temp_hp = reader.get(Column::TempHp, cells::count)?;
     sheet.max_hp_loss = reader.get(Column::MaxHpLoss, cells::count)?;
     sheet.con = reader.get(Column::Con, cells::score)?;
+    if let Some(con @ ..=LIKELY_MODIFIER) = sheet.con {
+        let (modifier, score) = (fifth::modifier(con), 10 + 2 * con);
+        sheet.notes.push(format!(
+            "Con {con} was taken as the score, which gives {modifier}. If it is the modifier, write {score}."
+        ));
+    }
     sheet.exhaustion = reader.get(Column::Exhaustion, cells::count)?;
     sheet.max_spirit = reader.get(Column::MaxSpirit, cells::count)?;
     reader.fill_armour(&mut sheet)?;
     reader.fill_pools(&mut sheet)?;
+    reader.fill_features(&mut sheet, &classes);
     reader.fill_traits_and_bonuses(&mut sheet)?;
     Ok(sheet)
 }
@@ -93,11 +107,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn fill_hit_dice(&self, sheet: &mut Sheet) -> Result<(), Problem> {
-        let level = self.get(Column::Level, |text| cells::number(text, 1..=MAX_LEVEL))?;
-        let terms = self.get(Column::HitDice, cells::dice)?.unwrap_or_default();
+    fn fill_hit_dice(&self, sheet: &mut Sheet, stated: Option<i64>, classes: &[Class]) -> Result<(), Problem> {
+        let level = stated.or(classes.iter().map(|class| class.level).reduce(|sum, level| sum + level));
+        let terms = self.get(Column::HitDice, |text| match (cells::count(text).ok(), level) {
+            // A bare number counts the dice if it is the level, and is otherwise their size.
+            (count @ Some(_), _) if count == level && !classes.is_empty() => Ok(Vec::new()),
+            (Some(sides @ (6 | 8 | 10 | 12)), Some(level)) if sides != level => Ok(vec![(None, sides)]),
+            _ => cells::dice(text),
+        })?;
+        let terms = terms.unwrap_or_default();
         match (&terms[..], level) {
-            ([], _) => sheet.notes.push("No hit dice are given. Give them with --hit-dice.".into()),
+            ([], _) if classes.is_empty() => {
+                sheet.notes.push("No hit dice are given. Give them with --hit-dice.".into())
+            }
+            ([], _) => {
+                classes.iter().for_each(|class| sheet.add_hit_dice(class.die, class.level, None));
+                let dice = sheet.dice_text(|dice| Some(dice.total));
+                sheet.notes.push(format!("The hit dice were taken to be {dice}, from the class."));
+            }
             // Sheets print a class's die as d8 or 1d8, beside the level.
             (&[(None | Some(1), sides)], Some(level)) => sheet.add_hit_dice(sides, level, None),
             _ => {
@@ -107,7 +134,7 @@ impl<'a> Reader<'a> {
                     sheet.add_hit_dice(sides, count.filter(|&count| count > 0).ok_or_else(fault)?, None);
                 }
                 let dice = sheet.level();
-                if let Some(level) = level.filter(|&level| level != dice) {
+                if let Some(level) = stated.filter(|&level| level != dice) {
                     return Err(self.fault(
                         Column::HitDice,
                         format!("there are {dice} dice at level {level}. Give one for each level"),
@@ -154,6 +181,23 @@ impl<'a> Reader<'a> {
             pool.left = Some(cells::number(value, 0..=pool.max)?);
             Ok(())
         })
+    }
+
+    /// Features are written by their titles, and most have no bearing on rests.
+    fn fill_features(&self, sheet: &mut Sheet, classes: &[Class]) {
+        let level = Some(sheet.level()).filter(|level| *level > 0 && classes.is_empty());
+        let class_level =
+            |name: &str| classes.iter().find(|class| class.name == name).map(|class| class.level).or(level);
+        let notes = Notes::default();
+        let mut traits = Traits::new(&class_level, &notes);
+        let columns = self.header.columns.iter().filter(|(_, column)| *column == Column::Features);
+        for title in columns.filter_map(|(place, _)| self.row.cells.get(place)).flat_map(|cell| cell.split([',', ';']))
+        {
+            traits.feature(title);
+            traits.item(title);
+        }
+        sheet.traits = traits.found;
+        sheet.notes.extend(notes.take());
     }
 
     fn fill_traits_and_bonuses(&self, sheet: &mut Sheet) -> Result<(), Problem> {

@@ -3,14 +3,18 @@
 use super::columns::{Column, HEADINGS};
 use crate::{Armour, Sheet, sheet::number_text, write_csv};
 
-/// Writes CSV with a column for everything that some character has. Notes are not written.
+/// Writes CSV with a column for everything that some character has. All must have the same `others`.
 pub fn write_party_list(party: &[Sheet]) -> Vec<u8> {
     let is_used = |column| {
         matches!(column, Column::Name | Column::MaxHp) || party.iter().any(|sheet| !cell(sheet, column).is_empty())
     };
     let columns: Vec<_> = HEADINGS.into_iter().filter(|&(column, ..)| is_used(column)).collect();
-    let header: Vec<_> = columns.iter().map(|&(_, heading, _)| heading.to_owned()).collect();
-    let rows = party.iter().map(|sheet| columns.iter().map(|&(column, ..)| cell(sheet, column)).collect());
+    let others = party.first().into_iter().flat_map(|first| &first.others).map(|(heading, _)| heading.clone());
+    let header: Vec<_> = columns.iter().map(|&(_, heading, _)| heading.to_owned()).chain(others).collect();
+    let rows = party.iter().map(|sheet| {
+        let others = sheet.others.iter().map(|(_, cell)| cell.clone());
+        columns.iter().map(|&(column, ..)| cell(sheet, column)).chain(others).collect()
+    });
     write_csv(std::iter::once(header).chain(rows))
 }
 
@@ -35,7 +39,7 @@ fn cell(sheet: &Sheet, column: Column) -> String {
         Column::UsesLeft => list(sheet.pools.iter().filter_map(|pool| Some(format!("{}={}", pool.name, pool.left?)))),
         Column::Traits => list(sheet.trait_words()),
         Column::Bonuses => list(sheet.bonus_words()),
-        Column::Level | Column::Save(_) | Column::Skill(_) => String::new(),
+        Column::Level | Column::Class | Column::Features | Column::Save(_) | Column::Skill(_) => String::new(),
     }
 }
 

@@ -45,8 +45,8 @@ pub fn fighter() -> Value {
 #[test]
 fn all_three_wrappers_give_the_same_sheet() {
     let brom = sheet(&fighter());
-    assert_says(&brom.flags().join(" "), "--max-hp 36 --hit-dice 4d10 --con 14 --ac 13 --bonus");
-    assert_eq!(brom.keys().join(" "), "exhaustion=2 hp=30 temp-hp=0 hit-dice:d10=3");
+    assert_says(&crate::flags(&brom), "--max-hp 36 --hit-dice 4d10 --con 14 --ac 13 --bonus");
+    assert_eq!(crate::keys(&brom), "exhaustion=2 hp=30 temp-hp=0 hit-dice:d10=3");
     assert_eq!(brom.bonuses["con-save"], 4);
     assert!(!format!("{brom:?}").contains("secret"));
     assert_eq!(sheet(&json!({"success": true, "data": fighter()})), brom);

@@ -1,7 +1,7 @@
 //! Importing into a campaign, and the round trips.
 
 use bivouac_campaign::{Campaign, Page, Result, words};
-use bivouac_exchange::{Arrival, Export, Import, Wishes, read, to_foundry};
+use bivouac_exchange::{Arrival, Export, Import, Wishes, present_flags, read, to_foundry};
 
 use crate::{actors, assert_says};
 
@@ -121,6 +121,42 @@ fn the_party_list_comes_back_the_same_under_every_rule_set() {
         import(&mut second, &list, None).unwrap();
         assert_eq!(export(&second, "party"), list, "{rules}");
     }
+}
+
+#[test]
+fn the_list_has_the_rules_own_numbers_and_injuries() {
+    let add = ["Tom", "Ana"].map(|name| format!("add {name} --max-hp 30 --hit-dice 4d8"));
+    let mut first = campaign(
+        "adventurers-fatigue",
+        &[&add[0], &add[1], "set Tom fatigue=12", "injure Tom gash --severity minor --days 3"],
+    );
+    let list = export(&first, "party");
+    let rows: Vec<_> = list.lines().collect();
+    assert_says(rows[0], "\"Fatigue\",\"Injuries\"");
+    assert_says(rows[1], ",12,\"gash (minor, 3 days)\"");
+    let mut second = campaign("adventurers-fatigue", &[]);
+    let arrivals = import(&mut second, &list, None).unwrap();
+    assert_eq!(get(&second, "Tom", "fatigue"), "12");
+    assert_says(&arrivals[0].notes.concat(), "these columns were not read: \"Injuries\"");
+
+    let arrivals = import(&mut first, "Name,Max HP,FATIGUE,Player\nTom,30,4,Jo\nAna,30,tired,Al", None).unwrap();
+    assert_eq!(arrivals[0].changes, ["fatigue 12 → 4"]);
+    assert!(!arrivals[0].notes.concat().contains("Jo"));
+    assert_says(&arrivals[1].notes.concat(), "\"FATIGUE\" was left out: \"tired\" is not a whole number");
+}
+
+#[test]
+fn a_sheet_is_given_back_as_the_flags_of_edit() {
+    let typed = "--max-hp 30 --hit-dice 4d8 --supply 5 --pool ki=2/short --pool rage=1/long";
+    let now = campaign("havens", &[&format!("add Tom {typed}"), "damage Tom 3"]).snapshot().unwrap();
+    let flags = |command: &str| {
+        let action = now.rules.outline.actions.iter().find(|action| action.name == command).unwrap();
+        Vec::from_iter(present_flags(&now, action, "tom").iter().map(|(flag, all)| format!("{flag} {}", all.join(" "))))
+    };
+    for flag in ["max-hp 30", "hit-dice 4d8", "con 10", "supply 5", "pool ki=2/short rage=1/long"] {
+        assert!(flags("edit").contains(&flag.to_owned()), "{flag} in {:?}", flags("edit"));
+    }
+    assert_eq!(flags("add"), [""; 0]);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use crate::{
     actors::{class, effect, modern, old},
     assert_says, pools, push, sheet, slots,
 };
-use bivouac_exchange::{Armour, HalfCasters, read_with};
+use bivouac_exchange::Armour;
 use serde_json::{Value, json};
 
 fn with_item(item: Value) -> Value {
@@ -26,14 +26,14 @@ fn with_classes(classes: Value) -> Value {
 #[test]
 fn a_modern_actor_gives_its_command_words() {
     let ilse = sheet(&modern());
-    let flags = ilse.flags().join(" ");
+    let flags = crate::flags(&ilse);
     assert_says(
         &flags,
         "--max-hp 32 --hit-dice 5d6 --con 14 --ac 13 --slots 4,3,2 --pool arcane-recovery=1/long --item wand=7/dawn/1d6+1 --trait arcane-recovery=5 --bonus ",
     );
     assert_says(&flags, "--bonus medicine=7");
     assert_eq!(
-        ilse.keys().join(" "),
+        crate::keys(&ilse),
         "exhaustion=0 hp=20 temp-hp=0 hit-dice:d6=3 pool:slot-1=1 pool:slot-2=3 pool:slot-3=2 pool:arcane-recovery=0 pool:wand=4"
     );
     assert_eq!(ilse.notes, [""; 0]);
@@ -121,7 +121,7 @@ fn each_recorded_level_gives_at_least_one_hp() {
 fn a_lowered_maximum_is_a_loss_that_caps_hp() {
     let mut actor = modern();
     actor["system"]["attributes"]["hp"]["tempmax"] = json!(-15);
-    assert_says(&sheet(&actor).keys().join(" "), "max-hp-loss=15 hp=17");
+    assert_says(&crate::keys(&sheet(&actor)), "max-hp-loss=15 hp=17");
 }
 
 #[test]
@@ -151,17 +151,15 @@ fn slots_follow_the_multiclass_rules() {
     let mut warlock = with_classes(json!([class("Warlock", 11, "d8", "pact")]));
     warlock["system"]["spells"] = json!({"pact": {"value": 1}, "spell2": {"value": 1, "override": 2}});
     assert_eq!(pools(&sheet(&warlock)), ["slot-2=2/long 1", "pact=3/short 1"]);
-    assert_says(&sheet(&warlock).flags().join(" "), "--slots 0,2 --pool pact=3/short");
+    assert_says(&crate::flags(&sheet(&warlock)), "--slots 0,2 --pool pact=3/short");
 }
 
 #[test]
-fn the_edition_of_a_half_caster_is_noted_or_given() {
+fn the_edition_of_a_half_caster_is_noted() {
     let mut actor = with_classes(json!([class("Paladin", 1, "d10", "half")]));
     actor["items"][0]["system"]["source"] = json!({"rules": "2024"});
     assert_eq!(slots(&sheet(&actor)), [2]);
     assert_says(&sheet(&actor).notes[0], "2014 or the 2024");
-    let given = read_with("", actor.to_string().as_bytes(), HalfCasters::RoundDown).unwrap();
-    assert!(given[0].pools.is_empty() && given[0].notes.is_empty());
 }
 
 #[test]

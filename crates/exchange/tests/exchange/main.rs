@@ -15,6 +15,16 @@ fn sheet(json: &Value) -> Sheet {
     read("hero.json", json.to_string().as_bytes()).unwrap().remove(0)
 }
 
+/// What follows `add NAME`.
+fn flags(sheet: &Sheet) -> String {
+    Vec::from_iter(sheet.flags().iter().map(|(flag, value)| format!("--{flag} {value}"))).join(" ")
+}
+
+/// What follows `set NAME`.
+fn keys(sheet: &Sheet) -> String {
+    Vec::from_iter(sheet.state().iter().map(|(key, value)| format!("{key}={value}"))).join(" ")
+}
+
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
     read("file", bytes.as_ref()).unwrap_err().to_string()
 }

@@ -4,22 +4,22 @@ use bivouac_exchange::{Sheet, read, write_csv, write_party_list};
 pub const CLEAN: &str = "Name,Max HP,HP,Hit Dice,Con\nRenée,31,12,4d8,14\nDurn,60,,4d12+2d10,16\n";
 
 pub fn party(bytes: impl AsRef<[u8]>) -> Vec<Sheet> {
-    let without_notes = |sheet| Sheet { notes: Vec::new(), ..sheet };
+    let without_notes = |sheet| Sheet { notes: Vec::new(), others: Vec::new(), ..sheet };
     read("party", bytes.as_ref()).unwrap().into_iter().map(without_notes).collect()
 }
 
 #[test]
 fn a_list_gives_only_what_it_says() {
     let party = party(CLEAN);
-    assert_eq!(party[0].keys(), ["hp=12"]);
-    assert_eq!(party[1].flags().join(" "), "--max-hp 60 --hit-dice 4d12+2d10 --con 16");
-    assert!(party[1].keys().is_empty());
+    assert_eq!(crate::keys(&party[0]), "hp=12");
+    assert_eq!(crate::flags(&party[1]), "--max-hp 60 --hit-dice 4d12+2d10 --con 16");
+    assert_eq!(party[1].state(), []);
 }
 
 #[test]
 fn a_list_as_people_save_it_reads_like_a_clean_one() {
     let utf16 = format!("\u{feff}{}", CLEAN.replace(',', "\t"));
-    let saved: [Vec<u8>; 11] = [
+    let saved: [Vec<u8>; 14] = [
  CLEAN.replace("Max HP,HP", "Hit Points,Current HP").into(),
         format!("\u{feff}sep=;\r\n{}", CLEAN.replace(',', ";").replace('\n', "\r\n")).into(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -31,6 +31,9 @@ fn a_list_as_people_save_it_reads_like_a_clean_one() {
         CLEAN.replace("31,12", "3.1E+01,\"12,0\"").replace("60,,", "60 hp,-,").into(),
         "Player,CHARACTER ,hit_die,Constitution,Hit Points (max),current-hp\nJo, Renée ,4D8,14 (+2),31,12\nAl,Durn,2d10 + 4d12,16,60".into(),
         "Name,Lvl,HD,Con,Max HP,HP\nRenée,4,d8,14,31,12/31\nDurn,6,4d12/2d10,16,60,".into(),
+        format!("```csv\n{CLEAN}```\n").into(),
+        "Name,Class,Level,Con,Max HP,HP\nRenée,Life Cleric,4,14,31,12\nDurn,Barbarian 4 / Fighter 2,,16,60,".into(),
+        "Name,Class,Level,Hit Die,Con,Max HP,HP\nRenée,Witch,4,8,14,31,12\nDurn,barbarian 4+fighter 2,6,6,16,60,".into(),
     ];
     for bytes in saved {
         assert_eq!(party(&bytes), party(CLEAN), "{}", String::from_utf8_lossy(&bytes));
@@ -40,12 +43,30 @@ fn a_list_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn what_was_passed_over_or_assumed_is_noted() {
     let ana = read("", b"Name,Player,HP,Con Save,Con (mod)\nAna,secret,20,+5,2").unwrap().remove(0);
-    assert_eq!(ana.flags().join(" "), "--max-hp 20 --bonus con-save=5");
+    assert_eq!(crate::flags(&ana), "--max-hp 20 --bonus con-save=5");
     let notes = ana.notes.join(" ");
-    for words in ["taken as the maximum", "No hit dice", "\"Player\", \"Con (mod)\""] {
+    for words in ["taken as the maximum", "No hit dice"] {
         assert_says(&notes, words);
     }
-    assert!(!notes.contains("secret"));
+    assert_says(
+        &read("", b"Name,HP,Con\nAna,9,3").unwrap()[0].notes.concat(),
+        "gives -4. If it is the modifier, write 16",
+    );
+}
+
+#[test]
+fn a_class_gives_dice_only_where_it_is_plain() {
+    for (class, level) in
+        [("Fighter/Wizard", "5"), ("Fighter 2/Wizard 2", "5"), ("Witch", "5"), ("Bard", ""), ("Monk Rogue", "3")]
+    {
+        assert_eq!(party(format!("Name,HP,Class,Level\nAna,9,{class},{level}"))[0].hit_dice, [], "{class}");
+    }
+    let list =
+        "Name,HP,Class,Features,Feats\nAna,9,Wizard 3/Bard 2,\"Darkvision, Arcane Recovery; Song of Rest (d6)\",Healer";
+    assert_says(
+        &crate::flags(&party(list)[0]),
+        "2d8+3d6 --trait arcane-recovery=3 --trait healer --trait song-of-rest=2",
+    );
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn a_wrong_file_is_named_as_what_it_is() {
         (r#"{"name": "left-pad"}"#, "some other JSON"),
         ("[1, 2]", "some other JSON"),
         ("{name: 1}", "line 1 column 2"),
+        ("```json\n{}\n```", "above the JSON"),
         ("<!doctype html>", "web page"),
         ("%PDF-1.7", "a PDF"),
         (" \n", "empty"),
