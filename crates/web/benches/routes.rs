@@ -55,8 +55,10 @@ impl Table {
         long::campaign(&path, CHARACTERS, entries);
         let (connection, file) = (server.connect(), Campaign::open(&path).unwrap());
         let mut table = Self { server, connection, file, last: 0, _folder: folder };
-        // Everyone is hurt, so that a rest has dice to roll and choices to ask.
-        table.in_terminal("damage everyone 30");
+        // Both parties are fresh but hurt, so that a rest has the same dice to roll and choices to ask.
+        for line in ["set everyone fatigue=0 exhaustion=0 hp=100000", "damage everyone 30"] {
+            table.in_terminal(line);
+        }
         table.last = table.latest();
         table
     }
@@ -82,7 +84,7 @@ impl Table {
     }
 
     fn waiting(&mut self) -> Value {
-        serde_json::from_str::<Value>(&self.ask("GET API").body).unwrap()["waiting"][0].take()
+        serde_json::from_str::<Value>(&self.ask("GET API").body).unwrap()["waiting"][0].clone()
     }
 
     /// Takes back what the last sample did, and has the server catch up.
@@ -201,13 +203,14 @@ routes! {
         ("amend form", &["GET GM/journal/<last>/amend"]),
         ("strike form", &["GET GM/journal/<last>/strike"]),
         ("import form", &["GET GM/import"]),
+        ("odds", &["POST GM/act line=odds+rest+short+--spend+Hero1%3D3"]),
         ("rename form", &["GET /rename?campaign=Game"]),
         ("lab state", &["GET GM/lab/state"]),
     ]
     previews [
         ("damage", &["POST GM/preview line=damage+Hero1+3"]),
-        ("camp", &["POST GM/preview do=rest+long"]),
-        ("camp with dice", &["POST GM/preview line=rest+long+--spend+auto"]),
+        ("camp", &["POST GM/preview do=rest+long&all.at=22:00"]),
+        ("camp with dice", &["POST GM/preview line=rest+long+--at+22:00+--spend+auto"]),
         ("short rest", &["POST GM/preview line=rest+short+--spend+auto"]),
         ("import", &["POST GM/import-preview party.csv"]),
         ("workshop", &["POST GM/workshop/try RULE&script=add+Tom+--max-hp+9+--hit-dice+1d8%0Arest+long"]),
@@ -235,7 +238,7 @@ routes! {
         ("undo", &[HIT, "POST GM/act line=undo"]),
         ("redo", &[HIT, "POST GM/act line=undo", "POST GM/act line=redo"]),
         ("amend", &["POST GM/act amend=<last>&line=damage+Hero1+3"]),
-        ("camp", &["POST GM/act line=rest+long+--spend+auto"]),
+        ("camp", &["POST GM/act line=rest+long+--at+22:00+--spend+auto"]),
         ("rest that asks everyone", &[SHORT_REST]),
         ("answer", &[SHORT_REST, "POST GM/answer question=<question>&leave=yes"]),
         ("finish for everyone", &[SHORT_REST, "POST GM/answer pending=<waiting>&then=finish"]),

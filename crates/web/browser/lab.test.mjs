@@ -20,7 +20,7 @@ test("rule sets are compared, and the result follows a slider", async (t) => {
   await gm.getByText("Runs and dice").click();
   await gm.locator("select[name=runs]").selectOption("500");
   await gm.getByRole("button", { name: "Simulate" }).click();
-  await gm.getByText("rally: the worst run").waitFor();
+  await gm.getByText("Rally: the worst run").waitFor();
   await gm.locator("input[name=level]").fill("9");
   await gm.getByText("party of level 9").waitFor();
   await audit(gm);

@@ -32,7 +32,16 @@ async fn open(visit: Visit, fields: Fields) -> Reply {
 
 async fn preview(visit: Visit, fields: Fields) -> Reply {
     let request = request(&visit, &fields)?;
-    form::foresee(&visit, request).map_err(Problem::last_word)
+    form::foresee(&visit, request).map_err(|problem| in_its_words(&visit, &fields, problem).last_word())
+}
+
+/// Words a problem for the action's form that sent these fields, if it was one.
+fn in_its_words(visit: &Visit, fields: &Fields, problem: Problem) -> Problem {
+    let view = visit.table.view();
+    match view.as_ref().ok().and_then(|view| fields.action(&view.snapshot.rules.outline).ok()) {
+        Some(action) => problem.of_form(action),
+        None => problem,
+    }
 }
 
 /// Reads an action's form, or a command line.
@@ -59,7 +68,7 @@ async fn act(visit: Visit, fields: Fields) -> Reply<Response> {
         return Ok(form.into_response());
     }
     if let Some(line) = fields.get("line")
-        && let Some(reply) = pages::sheet::look_up(&visit, &words::split(line)?)?
+        && let Some(reply) = pages::look_up(&visit, &words::split(line)?).await?
     {
         return Ok(reply);
     }
@@ -70,7 +79,7 @@ async fn act(visit: Visit, fields: Fields) -> Reply<Response> {
             typed.retain(|word| word != "--dry-run");
             form::line_form(&visit, "Dry run", &words::join(&typed), None)
         }
-        false => write(&visit, &fields, request),
+        false => write(&visit, &fields, request).map_err(|problem| in_its_words(&visit, &fields, problem)),
     };
     reply.map(IntoResponse::into_response)
 }

@@ -29,9 +29,10 @@ use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use bivouac_campaign::{Error, Result};
 pub use guard::Limits;
+pub use shelf::campaigns_in;
 
 use crate::links::{Holder, Links};
-use crate::problem::Problem;
+use crate::problem::{Problem, Reply};
 use crate::shelf::Shelf;
 
 /// The same port every evening keeps the players' links good.
@@ -161,6 +162,11 @@ fn router(app: Arc<App>) -> Router {
 }
 
 type Routes = Router<Arc<App>>;
+
+/// Gives long work a thread of its own, so that other requests are still answered.
+async fn apart<T: Send + 'static>(work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Fault(cause.to_string()))?
+}
 
 /// A request that panicked has rolled its write back, and must not shut the others out.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

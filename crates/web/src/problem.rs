@@ -5,6 +5,7 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bivouac_campaign::Error;
+use bivouac_rules::Action;
 use maud::{Markup, html};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -23,13 +24,16 @@ pub struct Problem {
     forceable: bool,
     /// The id of the rule that refused.
     rule: Option<String>,
+    /// The input of a form that is at fault.
+    #[serde(skip)]
+    input: Option<String>,
 }
 
 pub type Reply<T = Markup> = Result<T, Problem>;
 
 impl Problem {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, error: message.into(), forceable: false, rule: None }
+        Self { status, error: message.into(), forceable: false, rule: None, input: None }
     }
 
     pub fn bad_input(message: impl Into<String>) -> Self {
@@ -58,6 +62,17 @@ impl Problem {
         Self { error: format!("{place}: {}", self.error), ..self.last_word() }
     }
 
+    /// The rules begin a complaint about an input with its flag, which a form knows by its label.
+    pub fn of_form(self, action: &Action) -> Self {
+        let flagged = self.error.strip_prefix("--").and_then(|error| error.split_once(": "));
+        match flagged.and_then(|(flag, rest)| Some((action.inputs.iter().find(|input| input.name == flag)?, rest))) {
+            Some((input, rest)) => {
+                Self { error: format!("{}: {rest}", input.label), input: Some(input.name.clone()), ..self }
+            }
+            None => self,
+        }
+    }
+
     /// For a viewer or a place that has no way to overrule it.
     pub fn last_word(self) -> Self {
         Self { forceable: false, ..self }
@@ -65,7 +80,7 @@ impl Problem {
 
     pub fn markup(&self) -> Markup {
         html! {
-            .refusal {
+            .refusal data-input=[&self.input] {
                 @if self.error.contains('\n') { pre tabindex="0" { (self.error) } } @else { p { (prose(&self.error)) } }
                 @if self.forceable { button data-overrule formnovalidate { "Overrule and do it anyway" } }
             }

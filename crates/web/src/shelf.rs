@@ -40,7 +40,8 @@ fn name_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn campaigns_in(folder: &Path) -> BTreeMap<String, PathBuf> {
+/// The campaign files in a folder, by name.
+pub fn campaigns_in(folder: &Path) -> BTreeMap<String, PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_campaign = |path: &PathBuf| path.extension().is_some_and(|ending| ending == EXTENSION) && path.is_file();
     paths.filter(is_campaign).map(|path| (name_of(&path), path)).collect()

@@ -1,5 +1,7 @@
 //! What a viewer may see and do. Pages, event streams and the API are drawn from [`Seen`] and nothing else.
 
+use std::collections::BTreeMap;
+
 use bivouac_campaign::{Command, Entry, Error, Request, Snapshot};
 use bivouac_engine::{Call, Due, Note, NoteKind, PARTY, Question, Sheet, Shown};
 use bivouac_rules::{Action, Input, Key, Outline};
@@ -51,7 +53,7 @@ impl Viewer {
             }
             Thing::Due(due) => !due.secret && ours(due.who),
             Thing::Question(question) => !question.secret && !question.for_gm && ours(question.who),
-            Thing::WaitFor(question) => !question.secret && !question.for_gm,
+            Thing::WaitFor(question) => !question.secret && (!question.for_gm || question.who == own),
             Thing::Entry(entry) => entry.counts(),
             Thing::Action(action) => action.player,
             Thing::Input(input) => !input.secret,
@@ -218,6 +220,7 @@ pub struct Seen<'a> {
     pub latest: Vec<Story<'a>>,
     pub undo: Option<&'a str>,
     pub redo: Option<&'a str>,
+    snapshot: &'a Snapshot,
 }
 
 impl<'a> Seen<'a> {
@@ -252,11 +255,24 @@ impl<'a> Seen<'a> {
             latest: view.recent.entries.iter().filter_map(|entry| viewer.story(outline, entry)).collect(),
             undo: workings(&view.recent.undo),
             redo: workings(&view.recent.redo),
+            snapshot: &view.snapshot,
         }
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &'a Action> {
         self.outline.actions.iter().filter(|action| self.viewer.sees(Thing::Action(action)))
+    }
+
+    /// Whether the rules flatly refuse an action that takes nothing from this viewer, so that its button is no use now.
+    pub fn is_moot(&self, action: &Action) -> bool {
+        let own = if let Viewer::Player(who) = self.viewer { Some(vec![self.name(who).to_owned()]) } else { None };
+        let args: BTreeMap<_, _> = action.inputs.first().map(|first| first.name.clone()).zip(own).into_iter().collect();
+        action.inputs.len() == args.len() && {
+            let call = Call { action: action.name.clone(), args, force: false };
+            let played =
+                bivouac_engine::run(&self.snapshot.rules, &self.snapshot.state, &call, &mut |_: &Question| None);
+            matches!(played.map_err(Error::from), Err(Error::Refused { forceable: false, .. }))
+        }
     }
 
     pub fn name(&self, who: u32) -> &'a str {

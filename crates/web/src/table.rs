@@ -101,8 +101,7 @@ impl Table {
         read: impl FnOnce(&Campaign) -> Reply<T> + Send + 'static,
     ) -> Reply<T> {
         let path = self.path.clone();
-        let work = tokio::task::spawn_blocking(move || read(&Campaign::open(&path)?));
-        work.await.map_err(|cause| Error::Fault(cause.to_string()))?
+        crate::apart(move || read(&Campaign::open(&path)?)).await
     }
 
     /// Lets go of the file once the write in hand is done, and ends every live screen and any simulation.

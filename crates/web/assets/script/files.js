@@ -1,6 +1,6 @@
 // Files that are dropped on the page, and files that are saved from it.
 
-import { ask, openDialog, save, toast } from "./page.js";
+import { openAddress, save } from "./page.js";
 
 /** @returns {HTMLInputElement | null} */
 function importField() {
@@ -28,11 +28,7 @@ addEventListener("drop", async (event) => {
   // The event's own list is emptied when it ends.
   const held = new DataTransfer();
   for (const file of event.dataTransfer?.files ?? []) held.items.add(file);
-  if (place instanceof HTMLAnchorElement) {
-    const reply = await ask(place.href);
-    if (!reply.ok) return toast(reply.html);
-    openDialog(reply.html);
-  }
+  if (place instanceof HTMLAnchorElement && !(await openAddress(place.href))) return;
   const field = importField();
   if (!field) return;
   field.files = held.files;

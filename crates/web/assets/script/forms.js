@@ -1,7 +1,7 @@
 // Sends forms without leaving the page, so that a refusal appears beside what was typed.
 
 import { focusQuestion, refresh, revision } from "./live.js";
-import { ask, dialog, fields, focusOn, morph, openDialog, parse, toast } from "./page.js";
+import { ask, dialog, fields, focusOn, morph, openAddress, openDialog, parse, toast } from "./page.js";
 
 /**
  * The revision that a form named when its reply was lost. Trying again names it again, and so cannot apply twice.
@@ -35,6 +35,7 @@ export async function submit(form, button) {
   form.ariaBusy = null;
   const slot = form.querySelector("[data-slot=refusal]");
   slot?.replaceChildren(reply.ok ? "" : parse(reply.html));
+  markFault(form);
   if (reply.ok) finish(form, reply.html);
   else if (slot?.isConnected) slot.scrollIntoView({ block: "nearest" });
   else toast(reply.html);
@@ -59,6 +60,44 @@ function finish(form, html) {
   refresh();
 }
 
+/**
+ * Marks the field that the form's refusal is about, if any.
+ * @param {HTMLFormElement} form
+ */
+function markFault(form) {
+  const input = form.querySelector(".refusal[data-input]")?.getAttribute("data-input");
+  for (const field of form.querySelectorAll("input, select")) {
+    const at = input && field.getAttribute("name")?.split(".")[1] === input;
+    field.ariaInvalid = at ? "true" : null;
+  }
+}
+
+/**
+ * Follows a change to one of a form's fields.
+ * @param {HTMLFormElement} form
+ * @param {Element} field
+ */
+export async function edited(form, field) {
+  if (field instanceof HTMLInputElement && field.name === form.dataset.subject) {
+    await openAddress(`${form.dataset.address}&${new URLSearchParams({ [field.name]: field.value })}`);
+    return focusOn(dialog.querySelector(`[name="${CSS.escape(field.name)}"]:checked`));
+  }
+  // What was refused is no longer what the form says.
+  if (form.dataset.preview && !field.matches("[type=file]")) form.querySelector("footer [data-slot=refusal]")?.replaceChildren();
+  preview(form);
+}
+
+/**
+ * Puts a button's word into the field before it.
+ * @param {HTMLElement} button
+ */
+export function fill(button) {
+  const field = Array.from(button.closest(".field")?.querySelectorAll("input") ?? []).at(-1);
+  if (!field) return;
+  field.value = button.dataset.fill ?? "";
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 /** @type {WeakMap<HTMLFormElement, number>} */
 const previews = new WeakMap();
 
@@ -73,7 +112,9 @@ export function preview(form) {
   const timer = window.setTimeout(async () => {
     const { html } = await ask(url, fields(form));
     const slot = form.querySelector("[data-slot=preview]");
-    if (slot && previews.get(form) === timer) morph(slot, parse(html));
+    if (!slot || previews.get(form) !== timer) return;
+    morph(slot, parse(html));
+    markFault(form);
   }, 120);
   previews.set(form, timer);
 }

@@ -1,10 +1,10 @@
 // Connects the page's events to what handles them.
 
 import "./files.js";
-import { addRow, preview, submit } from "./forms.js";
+import { addRow, edited, fill, preview, submit } from "./forms.js";
 import { shortcut } from "./keys.js";
 import { listen } from "./live.js";
-import { ask, dialog, openDialog, toast } from "./page.js";
+import { dialog, openAddress } from "./page.js";
 
 const { events, hideKey } = document.body.dataset;
 if (hideKey !== undefined) {
@@ -26,26 +26,25 @@ addEventListener("submit", (event) => {
 
 addEventListener("input", ({ target }) => {
   const form = target instanceof Element && target.closest("form");
-  if (form) preview(form);
+  if (form) edited(form, target);
 });
 
 document.addEventListener("campaign-changed", () => {
   for (const form of document.forms) if (form.checkVisibility?.() !== false) preview(form);
 });
 
-addEventListener("click", async (event) => {
+addEventListener("click", (event) => {
   const { target } = event;
   if (!(target instanceof Element)) return;
   // The second click of a double click would name the revision that the first one made.
   if (event.detail > 1 && target.closest("form button")) return event.preventDefault();
   if (target.closest("[data-close]")) return dialog.close();
   if (target.closest("[data-print]")) return print();
+  if (target instanceof HTMLElement && target.dataset.fill) return fill(target);
   const adder = target.closest("[data-add-row]");
   if (adder) return addRow(adder);
   const link = target.closest("a[data-dialog]");
   if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const reply = await ask(link.href);
-  if (reply.ok) openDialog(reply.html);
-  else toast(reply.html);
+  openAddress(link.href);
 });

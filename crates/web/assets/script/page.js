@@ -79,6 +79,17 @@ export function openDialog(html) {
   dialog.scrollTop = 0;
 }
 
+/**
+ * Opens in the dialog what the server has at an address, and says whether it had it.
+ * @param {string} url
+ */
+export async function openAddress(url) {
+  const { ok, html } = await ask(url);
+  if (ok) openDialog(html);
+  else toast(html);
+  return ok;
+}
+
 /** @param {Element | null} element */
 export function focusOn(element) {
   if (element instanceof HTMLElement) element.focus();

@@ -4,6 +4,7 @@ use bivouac_rules::{Choice, Input, Kind};
 use maud::{Markup, html};
 
 use super::Args;
+use super::compound::Compound;
 use crate::pieces::prose;
 use crate::sight::Seen;
 
@@ -11,38 +12,33 @@ use crate::sight::Seen;
 pub const ALL: &str = "all.";
 /// Begins the name of a field for one character: `one.INPUT.NAME`.
 pub const ONE: &str = "one.";
-/// Begins the name of the fields that together hold values such as `NAME=MAX/RECHARGE`.
-pub const PART: &str = "part.";
 /// Begins the name of a hidden field with a value that the character already has, and that is not given again.
 pub const WAS: &str = "was.";
 
 /// More choices than this are a drop-down list.
 const MOST_CARDS: usize = 16;
 const MOST_PILLS: usize = 6;
-
-/// The parts of an input's form, each with the mark that follows it, if it has several.
-pub fn parts(input: &Input) -> Option<Vec<(&str, &str)>> {
-    // The longest way of writing it leaves room for the others, as parts left blank at the end are dropped.
-    let longest = input.form.split('|').rev().max_by_key(|form| form.matches(['=', '/']).count())?;
-    let parts = longest.trim_end_matches('.').split_inclusive(['=', '/']);
-    let parts: Vec<_> = parts.map(|part| part.split_at(part.trim_end_matches(['=', '/']).len())).collect();
-    let plain = parts.iter().all(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphanumeric));
-    (input.kind == Kind::Text && !input.per_character && parts.len() > 1 && plain).then_some(parts)
-}
+const MOST_SHORTCUTS: usize = 9;
 
 pub struct Fieldmaker<'a> {
-    seen: &'a Seen<'a>,
-    names: Vec<&'a str>,
-    args: &'a Args,
+    pub(super) seen: &'a Seen<'a>,
+    pub(super) names: Vec<&'a str>,
+    pub(super) args: &'a Args,
+    /// Those of `args` that the character already has.
+    present: &'a Args,
     /// The input that the cursor starts on.
     first: Option<&'a Input>,
 }
 
 impl<'a> Fieldmaker<'a> {
-    pub fn new(seen: &'a Seen, args: &'a Args, first: Option<&'a Input>) -> Self {
+    pub fn new(seen: &'a Seen, args: &'a Args, present: &'a Args, first: Option<&'a Input>) -> Self {
         let named = |name| args.values().flatten().any(|value| value == name);
-        let present = seen.characters.iter().filter(|sheet| !sheet.retired || named(sheet.name));
-        Self { seen, names: present.map(|sheet| sheet.name).collect(), args, first }
+        let party = seen.characters.iter().filter(|sheet| !sheet.retired || named(sheet.name));
+        Self { seen, names: party.map(|sheet| sheet.name).collect(), args, present, first }
+    }
+
+    pub(super) fn present(&self, input: &Input) -> &'a [String] {
+        self.present.get(&input.name).map_or(&[], Vec::as_slice)
     }
 
     /// The values that an input starts with, for one character or else for everyone.
@@ -70,8 +66,8 @@ impl<'a> Fieldmaker<'a> {
             Kind::Characters => picks(input, &name, &self.people(), &values, first),
             Kind::Character if input.required => picks(input, &name, &self.people(), &values, first),
             Kind::Choice if input.choices.len() <= most => picks(input, &name, &input.choices, &values, first),
-            _ => match parts(input) {
-                Some(parts) => self.compound(input, &parts, &values, first),
+            _ => match Compound::of(input) {
+                Some(compound) => compound.render(self, &values, first),
                 None => self.plain(input, &name, &values, first),
             },
         }
@@ -141,12 +137,13 @@ impl<'a> Fieldmaker<'a> {
         }
     }
 
-    fn people(&self) -> Vec<Choice> {
+    pub(super) fn people(&self) -> Vec<Choice> {
         self.names.iter().map(|name| choice(name, name)).collect()
     }
 
     fn plain(&self, input: &Input, name: &str, values: &[&str], first: bool) -> Markup {
-        let blank = input.default.as_deref().unwrap_or_default();
+        let blank = self.present(input).first().or(input.default.as_ref()).map_or("", String::as_str);
+        let shortcuts = shortcuts(input);
         html! {
             .field {
                 @for value in or_blank(values.to_vec()) {
@@ -154,6 +151,9 @@ impl<'a> Fieldmaker<'a> {
                         span.label.needed[input.required] { (input.label) }
                         (self.control(input, name, value, blank, first))
                     }
+                }
+                @if !shortcuts.is_empty() {
+                    span.presses { @for word in shortcuts { button.small type="button" data-fill=(word) { (word) } } }
                 }
                 @if input.many && !input.per_character { (another(input)) }
                 @if !input.about.is_empty() { small { (prose(&input.about)) } }
@@ -175,66 +175,32 @@ impl<'a> Fieldmaker<'a> {
             kind => text(name, value, hint, kind == Kind::Number, &input.choices, first),
         }
     }
-
-    fn compound(&self, input: &Input, parts: &[(&str, &str)], values: &[&str], first: bool) -> Markup {
-        let name = format!("{PART}{}", input.name);
-        let is_number = |part| matches!(part, "N" | "DC" | "MAX");
-        let fewest = input.form.split('|').map(|form| form.split(['=', '/']).count()).min().unwrap_or_default();
-        let suggested = parts.iter().take(fewest).rposition(|(part, _)| !is_number(part) && *part != "WHO");
-        let keys = self.seen.outline.keys.iter().filter(|key| key.settable);
-        let keys: Vec<_> =
-            keys.map(|key| choice(&(key.name.clone() + if key.keyed { ":" } else { "" }), &key.label)).collect();
-        let row = |mut rest: &str| {
-            html! {
-                .row {
-                    @for (at, (part, mark)) in parts.iter().enumerate() {
-                        @let value = {
-                            let (value, after) = rest.split_once(mark).filter(|_| !mark.is_empty()).unwrap_or((rest, ""));
-                            rest = after;
-                            value
-                        };
-                        @let choices = if *part == "KEY" { &keys[..] } else if suggested == Some(at) { &input.choices[..] } else { &[] };
-                        label.field {
-                            span.label { (part_label(part)) }
-                            @if *part == "WHO" { (select(&name, &self.people(), value, "", first && at == 0)) }
-                            @else { (text(&name, value, "", is_number(part), choices, first && at == 0)) }
-                        }
-                    }
-                }
-            }
-        };
-        html! {
-            fieldset.field.broad {
-                legend.label { (input.label) }
-                @if !input.about.is_empty() { small { (prose(&input.about)) } }
-                @for value in or_blank(values.to_vec()) { (row(value)) }
-                @if input.many { (another(input)) }
-            }
-        }
-    }
 }
 
-fn same(one: &str, other: &str) -> bool {
+pub(super) fn same(one: &str, other: &str) -> bool {
     one.trim().to_lowercase() == other.trim().to_lowercase()
+}
+
+/// What a tap can put into a field: the few words that it suggests, or a time's example.
+pub(super) fn shortcuts(input: &Input) -> Vec<&str> {
+    match input.kind {
+        Kind::Text if input.choices.len() <= MOST_SHORTCUTS && Compound::of(input).is_none() => {
+            input.choices.iter().map(|choice| choice.name.as_str()).collect()
+        }
+        Kind::Time => Vec::from_iter(input.example.as_deref()),
+        _ => Vec::new(),
+    }
 }
 
 fn or_blank(values: Vec<&str>) -> Vec<&str> {
     if values.is_empty() { vec![""] } else { values }
 }
 
-fn choice(name: &str, label: &str) -> Choice {
+pub(super) fn choice(name: &str, label: &str) -> Choice {
     Choice { name: name.to_owned(), label: label.to_owned(), about: String::new() }
 }
 
-fn part_label(part: &str) -> String {
-    match part {
-        "N" => "Number".to_owned(),
-        "DC" => part.to_owned(),
-        _ => crate::pieces::capital(&part.to_lowercase()),
-    }
-}
-
-fn another(input: &Input) -> Markup {
+pub(super) fn another(input: &Input) -> Markup {
     html! { button.link type="button" data-add-row aria-label={ "Add another: " (input.label) } { "Add another" } }
 }
 
@@ -279,7 +245,7 @@ fn picks(input: &Input, name: &str, choices: &[Choice], values: &[&str], first: 
     }
 }
 
-fn select(name: &str, choices: &[Choice], value: &str, blank: &str, first: bool) -> Markup {
+pub(super) fn select(name: &str, choices: &[Choice], value: &str, blank: &str, first: bool) -> Markup {
     let blank = choices.iter().find(|choice| choice.name == blank).map_or(blank, |choice| &choice.label);
     html! {
         select name=(name) data-first[first] {
@@ -291,7 +257,7 @@ fn select(name: &str, choices: &[Choice], value: &str, blank: &str, first: bool)
     }
 }
 
-fn text(name: &str, value: &str, hint: &str, number: bool, suggestions: &[Choice], first: bool) -> Markup {
+pub(super) fn text(name: &str, value: &str, hint: &str, number: bool, suggestions: &[Choice], first: bool) -> Markup {
     let list = suggestions.first().map(|one| format!("list-{name}-{}", one.name).replace(char::is_whitespace, "-"));
     html! {
         // A number field would send what it cannot read as empty, where the rules can say what is wrong with it.

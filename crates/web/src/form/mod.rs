@@ -1,7 +1,8 @@
 //! Forms drawn from the rule files' declarations.
+mod compound;
 mod field;
 mod layout;
-mod odds;
+pub mod odds;
 mod open;
 mod preview;
 mod read;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use bivouac_engine::Call;
 use bivouac_rules::program::Circumstances;
 use bivouac_rules::{Action, Input, Kind, Outline, RuleSet};
+pub use compound::PART;
 pub use field::{ALL, Fieldmaker};
 pub use layout::preview_pane;
 pub use open::{action_form, amended, foresee, form_for_button, line_form, usual};

@@ -1,32 +1,54 @@
 //! Opens a form for a viewer, with what it starts from and its first preview.
 
 use bivouac_campaign::{Command, Request, Snapshot, words};
-use bivouac_engine::Call;
+use bivouac_engine::{Call, Shown};
 use bivouac_rules::Action;
 use maud::{Markup, html};
 
 use super::layout::{ActionForm, preview_pane};
-use super::{Args, action_named, goes_on, missing, odds, preview};
+use super::{Args, action_named, goes_on, missing, odds, preview, takes_character_first};
 use crate::access::Visit;
 use crate::pieces::{refusal_slot, sheet_head};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Seen, Thing, Viewer};
 
-/// An action's form with its first preview. A new command starts from the usual camp.
+/// An action's form with its first preview. A new command starts from the usual camp, or from the sheet that it edits.
 pub fn action_form(visit: &Visit, action: &Action, mut args: Args, amends: Option<i64>) -> Reply {
     if !visit.viewer.sees(Thing::Action(action)) {
         return Err(Problem::forbidden("Only the GM can do that."));
     }
     let view = visit.table.view()?;
-    let seen = Seen::new(&view, visit.viewer);
-    if let (Viewer::Player(who), Some(first)) = (visit.viewer, action.inputs.first()) {
-        args.insert(first.name.clone(), vec![seen.name(who).to_owned()]);
+    let (seen, now) = (Seen::new(&view, visit.viewer), &view.snapshot);
+    let first = action.inputs.first().map(|input| &input.name);
+    let named = first.and_then(|first| args.get(first)?.first().cloned());
+    let subject = match visit.viewer {
+        Viewer::Player(who) => Some(seen.name(who)),
+        Viewer::Gm => named.as_deref().or_else(|| obvious_subject(&seen, action)),
+    };
+    if let Some((first, subject)) = first.zip(subject).filter(|_| named.is_none() || visit.viewer != Viewer::Gm) {
+        args.insert(first.clone(), vec![subject.to_owned()]);
     }
     let request = Request::act(Call { action: action.name.clone(), args: args.clone(), force: false });
-    let preview = foresee(visit, amended(request, amends)).unwrap_or_else(|problem| problem.last_word().markup());
-    let args = usual(visit.viewer, &view.snapshot, action, amends).into_iter().chain(args).collect();
-    Ok(ActionForm { seen: &seen, rules: &view.snapshot.rules, base: &visit.base(), action, args: &args, amends }
+    let preview =
+        foresee(visit, amended(request, amends)).unwrap_or_else(|problem| problem.of_form(action).last_word().markup());
+    let on_sheet = |name| bivouac_exchange::present_flags(now, action, name);
+    let edits =
+        seen.characters.iter().find(|sheet| !sheet.retired).is_some_and(|anyone| !on_sheet(anyone.name).is_empty());
+    let present =
+        (edits && amends.is_none() && visit.viewer == Viewer::Gm).then(|| subject.map(on_sheet).unwrap_or_default());
+    let start = usual(visit.viewer, now, action, amends).into_iter().chain(present.clone().unwrap_or_default());
+    let (args, base) = (&start.chain(args).collect(), &visit.base());
+    Ok(ActionForm { seen: &seen, rules: &now.rules, base, action, args, present: present.as_ref(), amends }
         .render(preview))
+}
+
+/// The only character whose sheet offers this action, as only the dead are offered a revival.
+fn obvious_subject<'a>(seen: &Seen<'a>, action: &Action) -> Option<&'a str> {
+    let is_it =
+        |words: &[String]| words::find_action(seen.outline, words).is_some_and(|(found, _)| found.name == action.name);
+    let offers = |shown: &&Shown| shown.buttons.iter().any(|(_, words)| is_it(words));
+    let mut offering = seen.characters.iter().filter(|sheet| sheet.shown.iter().any(offers));
+    offering.next().filter(|_| offering.next().is_none() && takes_character_first(action)).map(|sheet| sheet.name)
 }
 
 /// A command line to look over and change, beside its preview.
@@ -72,7 +94,7 @@ pub fn foresee(visit: &Visit, request: Request) -> Reply {
     let (before, receipt) = visit.table.preview(visit.viewer, request.clone())?;
     // Odds would give away secret DCs and circumstances.
     let wanted = visit.viewer.sees(Thing::Workings) && !receipt.entry.answers.is_empty();
-    let odds = wanted.then(|| odds::odds(&before, &request)).flatten().unwrap_or_default();
+    let odds = wanted.then(|| odds::glance(&before, &request)).flatten().unwrap_or_default();
     Ok(html! { (odds) (preview::preview(visit.viewer, &before, &receipt)?) })
 }
 

@@ -39,7 +39,10 @@ pub fn preview(viewer: Viewer, before: &View, receipt: &Receipt) -> Reply {
     let sheets: Vec<_> = sheets.filter(|(_, changes, notes)| !changes.is_empty() || !notes.is_empty()).collect();
     let (from, to) = (before.snapshot.state.now(), receipt.after.state.now());
     let rolled = receipt.entry.answers.iter().any(|given| matches!(given.answer, Some(Answer::Faces(_))));
+    let chose = receipt.entry.answers.iter().any(|given| matches!(given.answer, Some(Answer::Choice(_))));
+    let asks = chose && viewer == Viewer::Gm && !receipt.entry.rewrites();
     Ok(html! {
+        @if asks { p.caveat { "There will be choices to make first. Here each takes its default, and spends nothing." } }
         @if from != to { p.passage { "The clock moves to " b { (moment(to)) } } }
         @if !assumed.is_empty() { (explained(&assumed)) }
         @for (sheet, changes, notes) in &sheets {

@@ -9,7 +9,8 @@ use bivouac_engine::Call;
 use bivouac_rules::{Action, Input, Kind, Outline};
 
 use super::Args;
-use super::field::{ALL, ONE, PART, WAS, parts};
+use super::compound::{Compound, PART};
+use super::field::{ALL, ONE, WAS};
 use crate::problem::{Problem, Reply};
 
 /// A form's fields in order, from the body of a POST or the query of a GET.
@@ -72,15 +73,12 @@ impl Fields {
 
     fn values(&self, input: &Input, place: usize, usual: &Args) -> Vec<String> {
         // A field that several actions share, as the amount on a card, is named by its place: `all.#2`.
-        let names = [format!("{ALL}{}", input.name), format!("{ALL}#{place}")];
-        let mut values: Vec<_> = names.iter().flat_map(|name| self.filled(name)).map(str::to_owned).collect();
-        if let Some(parts) = parts(input) {
-            let typed: Vec<_> = self.each(&format!("{PART}{}", input.name)).map(str::trim).collect();
-            for row in typed.chunks(parts.len()) {
-                let Some(last) = row.iter().rposition(|part| !part.is_empty()) else { continue };
-                let before = row[..last].iter().zip(&parts).flat_map(|(typed, (_, mark))| [*typed, *mark]);
-                values.push(before.chain([row[last]]).collect());
-            }
+        let names = |prefix| [format!("{prefix}{}", input.name), format!("{prefix}#{place}")];
+        let mut values: Vec<_> = names(ALL).iter().flat_map(|name| self.filled(name)).map(str::to_owned).collect();
+        if let Some(compound) = Compound::of(input) {
+            values.extend(
+                compound.join(&Vec::from_iter(names(PART).iter().flat_map(|name| self.each(name)).map(str::trim))),
+            );
         }
         let prefix = format!("{ONE}{}.", input.name);
         let personal = self.0.iter().filter_map(|(field, value)| Some((field.strip_prefix(&prefix)?, value.trim())));

@@ -51,6 +51,7 @@ async fn keys(visit: Visit) -> Reply {
                 h3 { "Anywhere" }
                 dl.keys {
                     (row("/", "Type a command, as in a terminal"))
+                    (row("/ odds", "The odds of dice such as 2d6+3, or of any command"))
                     (row("z", "Undo")) (row("y", "Redo"))
                     (row("Esc", "Close a form, or leave a field"))
                     @for page in NAVIGATION { (row(&format!("Shift {}", page.key), page.label)) }

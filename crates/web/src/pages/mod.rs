@@ -6,13 +6,16 @@ mod file;
 mod home;
 mod journal;
 pub mod lab;
+mod look_up;
 mod options;
 mod players;
 mod rules;
-pub mod sheet;
+mod sheet;
 mod start;
 mod table;
 mod workshop;
+
+pub use look_up::look_up;
 
 use crate::Routes;
 
@@ -49,7 +52,7 @@ pub fn for_everyone() -> Routes {
 }
 
 pub fn for_gm() -> Routes {
-    routes(false).merge(journal::mending()).merge(exchange::routes()).merge(options::routes())
+    routes(false).merge(journal::mending()).merge(exchange::routes()).merge(options::routes()).merge(look_up::routes())
 }
 
 /// The GM's pages that belong to no campaign.

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use crate::access::Visit;
 use crate::form::Fields;
-use crate::pieces::{capital, prose, refusal_slot};
+use crate::pieces::{capitalised, prose, refusal_slot};
 use crate::problem::Reply;
 use crate::upload::{self, Upload};
 use crate::{Routes, act};
@@ -58,11 +58,11 @@ fn control(option: &Setting) -> Markup {
         @match option.kind {
             Kind::Choice => select name="value" {
                 @for choice in &option.choices {
-                    option value=(choice.name) selected[choice.name == option.value] title=(choice.about) { (capital(&choice.label)) }
+                    option value=(choice.name) selected[choice.name == option.value] title=(choice.about) { (capitalised(&choice.label)) }
                 }
             },
             Kind::YesNo => select name="value" {
-                @for word in ["yes", "no"] { option value=(word) selected[word == option.value] { (capital(word)) } }
+                @for word in ["yes", "no"] { option value=(word) selected[word == option.value] { (capitalised(word)) } }
             },
             _ => input name="value" value=(option.value) autocomplete="off";,
         }

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::{Page, options};
 use crate::Routes;
 use crate::access::Visit;
-use crate::pieces::{capital, frame, prose, rule_text};
+use crate::pieces::{capitalised, frame, prose, rule_text};
 use crate::problem::Reply;
 use crate::sight::{Seen, Viewer};
 
@@ -87,7 +87,7 @@ fn table(table: &Table) -> Markup {
             summary { "Table: " (table.label) }
             .scroll tabindex="0" role="group" aria-label=(table.label) {
                 table.data {
-                    thead { tr { td {} @for column in &table.columns { th scope="col" { (capital(&column.replace('-', " "))) } } } }
+                    thead { tr { td {} @for column in &table.columns { th scope="col" { (capitalised(&column.replace('-', " "))) } } } }
                     tbody {
                         @for (row, cells) in &table.rows {
                             tr {

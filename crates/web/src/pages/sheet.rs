@@ -1,19 +1,18 @@
 //! One character in full, and how each of their numbers came to be.
 
 use axum::extract::Path;
-use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use bivouac_engine::{PARTY, moment};
+use bivouac_engine::{PARTY, SET, moment};
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use crate::Routes;
 use crate::access::Visit;
-use crate::form::{self, Fields};
-use crate::pieces::{capital, frame, grouped, party, prose, sheet_head, story};
+use crate::form::{self, ALL, Fields, PART};
+use crate::pieces::{capitalised, frame, grouped, party, prose, refusal_slot, sheet_head, story};
 use crate::problem::{Problem, Reply};
 use crate::shelf::encode;
 use crate::sight::{Seen, SeenSheet, Thing};
-use crate::{Routes, reply};
 
 pub fn routes() -> Routes {
     Routes::new().route("/sheet/{who}", get(page)).route("/why", get(why))
@@ -78,7 +77,7 @@ async fn why(visit: Visit, fields: Fields) -> Reply {
     frame::sheet(&visit, "Why", reasons(&visit, fields.require("who")?, fields.require("of")?)?)
 }
 
-fn reasons(visit: &Visit, who: &str, key: &str) -> Reply {
+pub fn reasons(visit: &Visit, who: &str, key: &str) -> Reply {
     // The steps of a formula may name secret numbers.
     if !visit.viewer.sees(Thing::Workings) {
         return Err(Problem::forbidden("Only the GM can look into a number."));
@@ -86,12 +85,13 @@ fn reasons(visit: &Visit, who: &str, key: &str) -> Reply {
     let view = visit.table.view()?;
     let outline = &view.snapshot.rules.outline;
     let why = visit.table.read(|campaign| campaign.why(who, key))?;
-    let label = outline.keys.iter().find(|known| known.name == key).map_or(key, |known| &known.label);
+    let known = outline.keys.iter().find(|known| known.name == key);
+    let label = known.map_or(key, |known| &known.label);
     Ok(html! {
         .sheet {
-            (sheet_head(&format!("{}: {label} {}", capital(who), why.value), html! {}))
+            (sheet_head(&format!("{}: {label} {}", capitalised(who), why.value), html! {}))
             .inputs {
-                @for step in &why.steps { p { (prose(&capital(step))) } }
+                @for step in &why.steps { p { (prose(&capitalised(step))) } }
                 @for turn in &why.history {
                     article.entry {
                         .entry-head {
@@ -103,20 +103,18 @@ fn reasons(visit: &Visit, who: &str, key: &str) -> Reply {
                 }
                 @if why.history.is_empty() { p.quiet { "No recent entry has changed it." } }
             }
+            @if known.is_some_and(|known| known.settable) {
+                footer {
+                    form.option method="post" action={ (visit.base()) "/act" } {
+                        input type="hidden" name="do" value=(SET);
+                        input type="hidden" name={ (ALL) "#1" } value=(who);
+                        input type="hidden" name={ (PART) "#2" } value=(key);
+                        label.field { span.label { "Set it to" } input name={ (PART) "#2" } value=(why.value) autocomplete="off"; }
+                        button { "Set" }
+                        (refusal_slot())
+                    }
+                }
+            }
         }
-    })
-}
-
-/// Answers the terminal's reading commands in the command box.
-pub fn look_up(visit: &Visit, words: &[String]) -> Reply<Option<Response>> {
-    let page = |path| Some(reply::go_to(&format!("{}{path}", visit.base())));
-    Ok(match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["get" | "why", who, key] => Some(reasons(visit, who, key)?.into_response()),
-        [verb @ ("get" | "why"), ..] => return Err(Problem::bad_input(format!("Write `{verb} WHO KEY`."))),
-        ["status"] => page(""),
-        ["log"] => page("/journal"),
-        ["rules"] => page("/rules"),
-        ["help" | "--help"] => page("/actions"),
-        _ => None,
     })
 }

@@ -3,7 +3,7 @@
 use bivouac_engine::{Asks, Keep, Note, Question, Roll};
 use maud::{Markup, html};
 
-use super::{capital, headline, note_class, prose, refusal_slot};
+use super::{capitalised, headline, note_class, prose, refusal_slot};
 use crate::sight::{Seen, Viewer, Waiting, asked_of};
 
 /// How much of what led up to a question is repeated beside it.
@@ -24,7 +24,7 @@ fn command(viewer: Viewer, waiting: &Waiting, base: &str) -> Markup {
             .waiting-head {
                 h2 { (waiting.title) }
                 p {
-                    @if let Some(why) = waiting.held { (prose(&capital(why))) " " code { (waiting.line.as_deref().unwrap_or_default()) } }
+                    @if let Some(why) = waiting.held { (prose(&capitalised(why))) " " code { (waiting.line.as_deref().unwrap_or_default()) } }
                     @else if viewer == Viewer::Gm || idle { "Waiting for " (waiting.awaited.join(", ")) }
                     @else { "Your turn" }
                 }
@@ -37,8 +37,8 @@ fn command(viewer: Viewer, waiting: &Waiting, base: &str) -> Markup {
                     input type="hidden" name="pending" value=(waiting.id);
                     @if waiting.held.is_some() { button name="then" value="go-on" { "Go on with it" } }
                     @else if viewer == Viewer::Gm {
-                        button name="then" value="finish" title="Rolls the dice that are left, and spends nothing more" {
-                            "Finish for everyone"
+                        button.answer name="then" value="finish" {
+                            "Finish for everyone" small { "rolls the dice, spends nothing more" }
                         }
                     }
                     button name="then" value="cancel" { "Cancel" }
@@ -50,34 +50,38 @@ fn command(viewer: Viewer, waiting: &Waiting, base: &str) -> Markup {
 }
 
 fn form(viewer: Viewer, id: &str, question: &Question, so_far: &[&Note], base: &str) -> Markup {
-    let about = if question.who_name.is_empty() { capital(asked_of(question)) } else { question.who_name.clone() };
+    let about = if question.who_name.is_empty() { capitalised(asked_of(question)) } else { question.who_name.clone() };
     html! {
         form.question id={ "question-" (id) } data-who=(question.who) method="post" action={ (base) "/answer" } novalidate {
             input type="hidden" name="question" value=(id);
-            @if viewer == Viewer::Gm {
-                p.eyebrow { (about) @if question.secret { " " span.tag { "Secret" } } }
-            }
-            @if !so_far.is_empty() {
-                ul.notes {
-                    @for note in &so_far[so_far.len().saturating_sub(NOTES_BEFORE)..] {
-                        li class=(note_class(note)) { (headline(note)) }
-                    }
+            .asked {
+                @if viewer == Viewer::Gm {
+                    p.eyebrow { (about) @if question.secret { " " span.tag { "Secret" } } }
                 }
-            }
-            h3 { (question.prompt) }
-            @for detail in &question.details { p.quiet { (prose(&capital(detail))) } }
-            @match &question.asks {
-                Asks::Roll(roll) => (dice(roll)),
-                Asks::Choice { choices, default } => .buttons {
-                    @for (at, choice) in choices.iter().enumerate() {
-                        button.answer.primary[at == 0 && choice.name != *default] name="say" value=(choice.name)
-                            data-first[choice.name == *default] {
-                            (capital(&choice.label)) @if !choice.about.is_empty() { small { (choice.about) } }
+                @if !so_far.is_empty() {
+                    ul.notes {
+                        @for note in &so_far[so_far.len().saturating_sub(NOTES_BEFORE)..] {
+                            li class=(note_class(note)) { (headline(note)) }
                         }
                     }
-                },
+                }
+                h3 { (question.prompt) }
+                @for detail in &question.details { p.quiet { (prose(&capitalised(detail))) } }
             }
-            (refusal_slot())
+            .reply {
+                @match &question.asks {
+                    Asks::Roll(roll) => (dice(roll)),
+                    Asks::Choice { choices, default } => .buttons {
+                        @for (at, choice) in choices.iter().enumerate() {
+                            button.answer.primary[at == 0 && choice.name != *default] name="say" value=(choice.name)
+                                data-first[choice.name == *default] {
+                                (capitalised(&choice.label)) @if !choice.about.is_empty() { small { (choice.about) } }
+                            }
+                        }
+                    },
+                }
+                (refusal_slot())
+            }
         }
     }
 }
@@ -107,7 +111,7 @@ fn dice(roll: &Roll) -> Markup {
                         data-first[at == 1];
                 }
             }
-            label.field { span.label { "or the total" } input name="total" inputmode="numeric" autocomplete="off"; }
+            label.field { span.label { @if roll.plus == 0 { "or with a bonus" } @else { "or the total" } } input name="total" inputmode="numeric" autocomplete="off"; }
             button.primary { "Enter" }
         }
         .buttons {

@@ -8,6 +8,7 @@ pub mod story;
 
 use bivouac_engine::{Note, NoteKind};
 use bivouac_rules::RuleText;
+pub use bivouac_rules::literal::capitalised;
 use maud::{Markup, html};
 
 use crate::sight::Seen;
@@ -36,11 +37,6 @@ pub fn prose(text: &str) -> Markup {
             }
         }
     }
-}
-
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Where the script puts a form's refusal.

@@ -5,12 +5,15 @@ use bivouac_engine::{Shown, Tone, moment};
 use bivouac_rules::{Action, Input, Kind};
 use maud::{Markup, html};
 
-use super::{capital, grouped, prose, refusal_slot};
+use super::{capitalised, grouped, prose, refusal_slot};
 use crate::form::{self, ALL, Args, Fieldmaker};
 use crate::sight::{Seen, SeenSheet, Thing, Viewer};
 
 /// A longer meter is a bar.
 const MOST_PIPS: i64 = 8;
+/// The sizes of party from which cards are drawn closer, and closer still.
+const PACKED: usize = 4;
+const CROWDED: usize = 5;
 const MOST_DUE: usize = 6;
 /// The keys of undo and redo.
 const TAKEN_KEYS: &str = "zy";
@@ -53,9 +56,10 @@ pub fn toolbar(seen: &Seen, base: &str) -> Markup {
     html! {
         div #toolbar.buttons {
             @if !seen.characters.is_empty() {
-                @for (action, key) in toolbar_actions(seen) {
+                @for (action, key) in toolbar_actions(seen).into_iter().filter(|(action, _)| !seen.is_moot(action)) {
                     a.button data-dialog href=(form::address(base, action, None)) data-key=[key.filter(|_| gm)] {
                         (action.label) @if let Some(key) = key.filter(|_| gm) { kbd aria-hidden="true" { (key) } }
+                        @if !gm { small { (prose(&action.about)) } }
                     }
                 }
             }
@@ -72,7 +76,7 @@ pub fn banners(seen: &Seen, base: &str) -> Markup {
                     p {
                         span.label { (shown.label) } " " b { (shown.text) }
                         @if shown.secret { " " span.tag { "Secret" } }
-                        @for detail in &shown.details { small { (prose(&capital(detail))) } }
+                        @for detail in &shown.details { small { (prose(&capitalised(detail))) } }
                     }
                     (buttons(seen, shown))
                 }
@@ -87,7 +91,7 @@ pub fn cards(seen: &Seen, base: &str) -> Markup {
     let present: Vec<_> = seen.characters.iter().filter(|sheet| !sheet.retired || !gm).collect();
     let amounts = Amounts::new(seen);
     html! {
-        div #party {
+        div #party.packed[present.len() >= PACKED].crowded[present.len() >= CROWDED] {
             @for (at, sheet) in present.iter().enumerate() {
                 article.card.away[sheet.away] id={ "card-" (sheet.who) } tabindex="-1" aria-label=(sheet.name) {
                     (card(seen, sheet, base, !gm, amounts.form(sheet, base, (gm && at < 9).then_some(at + 1))))
@@ -121,7 +125,8 @@ pub fn card(seen: &Seen, sheet: &SeenSheet, base: &str, whole: bool, amount: Mar
     let details = |shown: &Shown| {
         html! {
             @if !shown.details.is_empty() && (whole || shown.tone != Tone::Plain) {
-                small { (prose(&capital(&shown.details.join("; ")))) }
+                @let details = capitalised(&shown.details.join("; "));
+                small title=(details) { (prose(&details)) }
             }
         }
     };
@@ -177,7 +182,7 @@ impl<'a> Amounts<'a> {
         let optional =
             inputs.filter(|input| !(input.required || input.rare || input.idle || form::names_characters(input)));
         let args = Args::new();
-        let fields = Fieldmaker::new(seen, &args, None);
+        let fields = Fieldmaker::new(seen, &args, &args, None);
         let extras = html! { @for (_, same) in grouped(optional, |input| &input.name) { (fields.compact(same[0])) } };
         Self { actions, extras }
     }
@@ -213,7 +218,7 @@ fn buttons(seen: &Seen, shown: &Shown) -> Markup {
         @if offered.peek().is_some() {
             span.presses {
                 @for (label, command) in offered {
-                    button.small name="press" value=(words::join(command)) aria-label={ (label) ": " (shown.text) } { (label) }
+                    button.small name="press" value=(words::join(command)) aria-label={ (label) ": " (shown.text) } title=(label) { (label) }
                 }
             }
         }
@@ -252,7 +257,7 @@ pub fn due(seen: &Seen) -> Markup {
                 @for due in seen.due.iter().take(MOST_DUE) {
                     li {
                         b title=(moment(due.at)) { (wait(due.at - seen.now)) }
-                        span { (capital(&due.text)) @if due.secret { " " span.tag { "Secret" } } }
+                        span { (capitalised(&due.text)) @if due.secret { " " span.tag { "Secret" } } }
                     }
                 }
             }

@@ -5,7 +5,7 @@ use bivouac_engine::{Note, PARTY, moment};
 use bivouac_rules::Outline;
 use maud::{Markup, html};
 
-use super::{capital, headline, note_class, prose, reasons};
+use super::{capitalised, headline, note_class, prose, reasons};
 use crate::shelf::encode;
 use crate::sight::{Seen, Story};
 
@@ -19,7 +19,7 @@ const LATEST_NOTES: usize = 14;
 pub fn day_and_time(minutes: i64) -> (String, String) {
     let moment = moment(minutes);
     let (day, time) = moment.split_once(", ").unwrap_or((&moment, ""));
-    (capital(day), time.to_owned())
+    (capitalised(day), time.to_owned())
 }
 
 pub fn latest(seen: &Seen, base: &str) -> Markup {
@@ -113,7 +113,7 @@ pub fn notes(outline: &Outline, notes: &[&Note], base: &str) -> Markup {
                             summary { @if note.secret { span.tag { "Secret" } } @else { (text) } }
                             .because {
                                 @if note.secret { p { b { (text) } } }
-                                @for reason in reasons(note) { p { (prose(&capital(reason))) } }
+                                @for reason in reasons(note) { p { (prose(&capitalised(reason))) } }
                                 @if let Some(rule) = rule {
                                     a href={ (base) "/rules#rule-" (encode(&rule.id)) } { (rule.title) }
                                     @if reasons(note).is_empty() {

@@ -36,3 +36,16 @@ fn only_the_gm_is_told_the_odds() {
     assert_eq!((theirs.status, theirs.body.contains("odds")), (200, false));
     assert!(!game.gm().form("/preview", &[("line", "heal Tom 3")]).body.contains("odds"));
 }
+
+#[test]
+fn the_command_box_gives_odds_and_leads_to_the_page_for_a_job() {
+    let game = Game::under("srd-2014");
+    game.in_terminal("damage Tom 40");
+    let typed = |line| game.gm().form("/act", &[("line", line)]);
+    assert!(typed("odds 2d6 + 3").body.contains("10</th><td>16.7%</td><td>58.3%"));
+    assert!(typed("odds death-save Tom").body.contains("up <b>(5%)</b>"));
+    assert!(game.gm().page("/odds?of=death-save+Tom").contains("dead <b>(40%)</b>"));
+    assert_eq!([typed("odds").status, typed("odds 2d").status], [400, 400]);
+    assert_eq!(typed("backup copy.bivouac").header("x-bivouac-next"), Some("/c/Game/file"));
+    assert_eq!(game.player(1).form("/act", &[("line", "odds death-save Tom")]).status, 400);
+}

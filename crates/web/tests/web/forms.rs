@@ -117,3 +117,84 @@ fn a_tables_own_rules_get_the_whole_interface() {
     assert_eq!(gm.command("undo"), 200);
     assert!(gm.page("").contains("2 of 6"));
 }
+
+/// The name and value of each text or hidden field of a page's action form, as a browser would send them untouched.
+fn untouched(page: &str) -> Vec<(&str, &str)> {
+    let attribute = |tag: &'_ str, name: &str| tag.find(&format!(" {name}=\"")).map(|at| at + name.len() + 3);
+    let tags = page.split_once("class=\"sheet wide\"").unwrap().1.split("<input").skip(1);
+    let sent = tags
+        .map(|rest| rest.split('>').next().unwrap())
+        .filter(|tag| tag.contains(" checked") || !(tag.contains("\"radio\"") || tag.contains("\"checkbox\"")));
+    sent.filter_map(|tag| {
+        let [name, value] = ["name", "value"].map(|name| tag[attribute(tag, name)?..].split('"').next());
+        name.zip(value)
+    })
+    .collect()
+}
+
+#[test]
+fn a_sheet_is_edited_from_its_present_values_and_only_the_changes_are_given() {
+    let brom = "add Brom --max-hp 44 --hit-dice 3d10+2d6 --con 16 --armour heavy --slots 4,2 --pool ki=3/short \
+                --item wand=7/dawn/1d6+1 --trait song-of-rest=2 --bonus medicine=4";
+    let game = Game::after("srd-2014", &[brom, "exhaust Brom 4"], Limits::default());
+    let page = game.gm().page("/do?do=edit&all.who=Brom");
+    let mut fields = untouched(&page);
+    for shown in [("all.max-hp", "44"), ("all.hit-dice", "3d10+2d6"), ("all.armour", "heavy"), ("part.pool", "ki")] {
+        assert!(fields.contains(&shown), "{shown:?} in {fields:?}");
+    }
+    for (old, new) in [(("all.max-hp", "44"), "51"), (("part.pool", "3"), "4")] {
+        fields.iter_mut().find(|field| **field == old).unwrap().1 = new;
+    }
+    game.in_terminal("edit Brom --con 18");
+    assert_eq!(game.gm().form("/act", &fields).status, 200);
+    assert_eq!([game.last_line(), game.value("Brom", "con")], ["edit Brom --max-hp 51 --pool ki=4/short", "18"]);
+}
+
+#[test]
+fn a_ritual_opens_on_the_dead_with_a_row_for_each_companion() {
+    let game = Game::under("reluria");
+    ["add Bo --max-hp 9 --hit-dice 1d8", "report Ana died"].into_iter().for_each(|line| game.in_terminal(line));
+    let page = game.gm().page("/do?do=resurrect");
+    let rows = ["Tom", "Ana", "Bo"].map(|name| page.contains(&format!("value=\"{name}\" selected")));
+    assert!(untouched(&page).contains(&("all.who", "Ana")) && rows == [true, false, true], "{page}");
+    let helpers = ["Tom", "", "", "Bo", "religion", "13"].map(|part| ("part.helper", part));
+    assert_eq!(
+        game.gm().form("/act", &[&[("do", "resurrect"), ("all.who", "Ana")], &helpers[..]].concat()).status,
+        200
+    );
+    assert_eq!(game.last_line(), "resurrect Ana --helper Bo=religion/13");
+}
+
+#[test]
+fn a_button_that_the_rules_would_flatly_refuse_is_not_offered() {
+    let game = Game::under("rally");
+    let offered = || {
+        [(game.gm(), "rally%20start"), (game.player(1), "death-save")]
+            .map(|(seat, to)| seat.page("").contains(&format!("do={to}")))
+    };
+    assert_eq!(offered(), [true, false]);
+    ["rally start", "damage Tom 40"].into_iter().for_each(|line| game.in_terminal(line));
+    assert_eq!(offered(), [false, true]);
+}
+
+#[test]
+fn a_slip_is_told_by_the_label_of_its_field() {
+    let game = Game::under("srd-2014");
+    for path in ["/preview", "/act"] {
+        let told =
+            game.gm().form(path, &[("do", "add"), ("all.name", "Bo"), ("all.max-hp", "9"), ("all.hit-dice", "x")]).body;
+        assert!(
+            told.contains("data-input=\"hit-dice\"") && told.contains("Hit dice: ") && !told.contains("--hit"),
+            "{told}"
+        );
+    }
+}
+
+#[test]
+fn a_number_is_set_from_its_history() {
+    let game = Game::under("srd-2014");
+    assert!(game.gm().page("/why?who=Tom&of=temp-hp").contains("Set it to"));
+    assert!(!game.gm().page("/why?who=Tom&of=level").contains("Set it to"));
+    game.gm().form("/act", &[("do", "set"), ("all.#1", "Tom"), ("part.#2", "temp-hp"), ("part.#2", "8")]);
+    assert_eq!(game.value("Tom", "temp-hp"), "8");
+}

@@ -22,7 +22,7 @@ fn a_simulation_is_shown_and_downloaded_and_changes_nothing() {
     assert!(gm.page("/lab").contains("Simulate"));
     assert_eq!(gm.send("GET", &format!("{GM}/lab/report/csv"), "").status, 409);
     assert_eq!(gm.form("/lab", &[&TREK[..], &[("runs", "5")]].concat()).status, 200);
-    assert!(finished(&game).contains("rally: the worst run"));
+    assert!(finished(&game).contains("Rally: the worst run"));
     assert!(gm.page("/lab/report/html").starts_with("<!DOCTYPE") && gm.page("/lab/report/csv").contains("\"deaths\""));
     assert!(gm.page("/lab/report/json").contains("\"runs\": 5"));
     assert_eq!(game.revision(), revision);
@@ -43,4 +43,12 @@ fn an_adventure_is_never_read_from_the_disk_and_its_faults_are_told() {
     assert!(game.gm().form("/lab", &[("adventure", "Cargo.toml")]).body.contains("no adventure"));
     game.gm().form("/lab", &[("rules", "srd-2014"), ("own", "[[days]]\r\nsteps = [{ fight = 'hrad' }]")]);
     assert!(finished(&game).contains("did you mean"));
+}
+
+#[test]
+fn rules_are_compared_with_and_without_a_module() {
+    let game = Game::under("srd-2014");
+    game.gm().form("/lab", &[("adventure", "crawl"), ("rules", "srd-2014"), ("module", "gritty"), ("runs", "2")]);
+    let report = finished(&game);
+    assert!(report.contains("2014: the worst run") && report.contains("2014 + Gritty"), "{report}");
 }

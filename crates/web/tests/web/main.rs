@@ -1,5 +1,6 @@
 mod api;
 mod campaigns;
+mod charts;
 mod client;
 mod files;
 mod forms;

@@ -111,3 +111,12 @@ fn a_long_stay_is_previewed_with_nobody_asked() {
     let preview = game.gm().form("/preview", &[("line", "downtime 300 --quality uncomfortable")]);
     assert!(preview.body.contains("day 301"), "{}", preview.body);
 }
+
+#[test]
+fn a_player_is_told_when_their_character_waits_for_the_gm() {
+    let game = Game::under("adventurers-fatigue --set dice=table");
+    assert_eq!(game.gm().command("damage Tom 55"), 202);
+    assert_eq!(game.player(1).answer("fail"), 202);
+    assert!(game.player(1).page("").contains("Waiting for the GM") && game.player(1).questions().is_empty());
+    assert_eq!(game.player(2).api("")["waiting"], json!([]));
+}

@@ -1,34 +1,35 @@
 //! What to simulate: the form, and what it sent.
 
-use bivouac_campaign::{Result, Snapshot};
+use bivouac_campaign::{Campaign, Result};
 use bivouac_lab::adventure::SHIPPED;
 use bivouac_lab::{Adventure, MAX_LEVEL, Party, Report, Study, Target, Variant, Watch};
 use bivouac_rules::Source;
 use maud::{Markup, html};
 
-use crate::access::Visit;
 use crate::form::Fields;
-use crate::pieces::capital;
+use crate::pages::options;
+use crate::pieces::capitalised;
 use crate::problem::Reply;
 
 const RUNS: [u64; 4] = [500, 2000, 20_000, 200_000];
 
 type Work = Box<dyn FnOnce(&Watch) -> Result<Report> + Send>;
 
-pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
-    let trek = Adventure::shipped("trek")?;
-    let mut study = visit.table.read(|campaign| Study::new(trek, Some(campaign)))?;
+pub fn form(campaign: &Campaign, base: &str) -> Reply {
+    let (now, mut study) = (campaign.snapshot()?, Study::new(Adventure::shipped("trek")?, Some(campaign))?);
+    let headers = study.rulebook.headers();
+    let modules = options::switchable(&now.rules.outline, &headers).concat();
     let sets = Variant::playable(&study.rulebook);
     // Rules that cannot be simulated say why when they are tried.
-    let mut options = study.options().unwrap_or_default().concat();
+    let mut settings = study.options().unwrap_or_default().concat();
     study.compare(&["all".to_owned()]);
-    options.extend(study.options().unwrap_or_default().concat());
-    options.sort_by(|one, other| one.name.cmp(&other.name));
-    options.dedup_by(|later, first| later.name == first.name);
+    settings.extend(study.options().unwrap_or_default().concat());
+    settings.sort_by(|one, other| one.name.cmp(&other.name));
+    settings.dedup_by(|later, first| later.name == first.name);
     let mut presets = Variant::presets(&study.rulebook);
     presets.sort_by_key(|preset| preset == "none");
     Ok(html! {
-        form.panel #lab-form action={ (visit.base()) "/lab" } {
+        form.panel #lab-form action={ (base) "/lab" } {
             label.field {
                 span.label { "Adventure" }
                 select name="adventure" {
@@ -41,7 +42,7 @@ pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
             }
             label.field data-when="adventure=" hidden {
                 span.label { "Its file" }
-                textarea name="own" rows="12" spellcheck="false" wrap="off" { (study.adventure.text()) }
+                textarea name="own" rows="22" spellcheck="false" wrap="off" { (study.adventure.text()) }
             }
             fieldset {
                 legend.label { "Rules" }
@@ -51,6 +52,13 @@ pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
                         input type="checkbox" name="rules" value=(set.id) checked[ours];
                         span { (set.name) @if ours { " " small { "as you play it" } } }
                     }
+                }
+            }
+            label.field {
+                span.label { "Each again with a module" }
+                select name="module" {
+                    option value="" { "None" }
+                    @for (module, _) in modules.iter().filter(|(_, on)| !on) { option value=(module.id) title=(module.about) { (module.name) } }
                 }
             }
             label.field {
@@ -66,7 +74,7 @@ pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
                 span.label { "Tactics" }
                 select name="tactics" {
                     option value="" { "The adventure's" }
-                    @for preset in presets { option value=(preset) { (capital(&preset)) } }
+                    @for preset in presets { option value=(preset) { (capitalised(&preset)) } }
                 }
             }
             label.field {
@@ -81,7 +89,7 @@ pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
             label.field data-when="question=set,sweep,tune" hidden {
                 span.label { "Which" }
                 select name="option" {
-                    @for option in &options {
+                    @for option in &settings {
                         option value=(option.name) selected[option.name == "foe-damage"] data-about={ (option.about) " Now " (option.value) "." } { (option.name) }
                     }
                 }
@@ -98,8 +106,11 @@ pub fn form(visit: &Visit, now: &Snapshot) -> Reply {
                 }
                 label.field { span.label { "Seed" } input name="seed" inputmode="numeric" value=(study.seed); }
             }
-            .buttons { button.primary { "Simulate" } button type="button" #lab-cancel hidden { "Cancel" } }
-            progress #lab-progress max="100" value="0" aria-label="Simulating" hidden {}
+            footer.buttons {
+                button.primary { "Simulate" }
+                button type="button" #lab-cancel hidden { "Cancel" }
+                progress #lab-progress max="100" value="0" aria-label="Simulating" hidden {}
+            }
         }
     })
 }
@@ -122,7 +133,7 @@ fn typed(name: &str, label: &str, when: &str, example: &str) -> Markup {
     }
 }
 
-pub fn read(visit: &Visit, fields: &Fields) -> Reply<Work> {
+pub fn read(campaign: &Campaign, fields: &Fields) -> Reply<Work> {
     let adventure = match fields.get("adventure") {
         Some(id) => Adventure::shipped(id)?,
         None => {
@@ -130,8 +141,17 @@ pub fn read(visit: &Visit, fields: &Fields) -> Reply<Work> {
             Adventure::read(Source { name: "Your adventure".to_owned(), text })?
         }
     };
-    let mut study = visit.table.read(|campaign| Study::new(adventure, Some(campaign)))?;
-    study.compare(&Vec::from_iter(fields.filled("rules").map(str::to_owned)));
+    let mut study = Study::new(adventure, Some(campaign))?;
+    let with_module = |id| fields.get("module").map(|module| format!("{id}+{module}"));
+    study.compare(&Vec::from_iter(
+        fields.filled("rules").flat_map(|id| [Some(id.to_owned()), with_module(id)]).flatten(),
+    ));
+    // The report is to call the rules what the form calls them.
+    let headers = study.rulebook.headers();
+    let name = |id: &str| headers.iter().find(|header| header.id == id).map_or(id, |header| &header.name).to_owned();
+    for variant in &mut study.variants {
+        variant.label = Vec::from_iter(variant.label.split('+').map(name)).join(" + ");
+    }
     if let (Some("ready-made"), Some(level)) = (fields.get("party"), fields.number("level")?) {
         study.party = Party::ReadyMade(level);
     }

@@ -39,13 +39,15 @@ impl Job {
 }
 
 async fn page(visit: Visit) -> Reply {
+    let base = visit.base();
+    let form = visit.table.read_apart(move |campaign| form::form(campaign, &base)).await?;
     let view = visit.table.view()?;
     let content = html! {
         link rel="stylesheet" href=(assets::url("lab.css"));
         h1 { "The lab" }
         p.quiet { "Plays an adventure thousands of times, to show what a rule would do. The campaign is not touched." }
         #lab {
-            (form::form(&visit, &view.snapshot)?)
+            (form)
             section.panel #lab-result aria-label="Result" { (latest(&visit)) }
         }
         script type="module" src=(assets::url("lab.js")) {}
@@ -54,7 +56,8 @@ async fn page(visit: Visit) -> Reply {
 }
 
 async fn start(visit: Visit, fields: Fields) -> Reply {
-    let (work, job) = (form::read(&visit, &fields)?, Arc::new(Job::default()));
+    let work = visit.table.read_apart(move |campaign| form::read(campaign, &fields)).await?;
+    let job = Arc::new(Job::default());
     let running = job.clone();
     let thread = std::thread::Builder::new().spawn(move || _ = running.outcome.set(work(&running.watch)));
     thread.map_err(|cause| Error::File(format!("cannot start the simulation ({cause}): try again")))?;

@@ -6,7 +6,7 @@ use bivouac_rulebook::Rulebook;
 use bivouac_rules::{Diagnostic, Header, ModuleKind, Setup, Source, Version, differences};
 use maud::{Markup, html};
 
-use crate::pieces::{capital, headline, note_class, party, prose, reasons};
+use crate::pieces::{capitalised, headline, note_class, party, prose, reasons};
 use crate::problem::{Problem, Reply};
 
 /// What messages call the file in the editor.
@@ -60,13 +60,13 @@ pub fn verdict(found: &[Diagnostic]) -> Markup {
                             Some(place) => { (place.file) ", line " (place.line) ": " }
                             None => {}
                         }
-                        b { @if *warning { "Warning: " } (prose(&capital(message))) }
+                        b { @if *warning { "Warning: " } (prose(&capitalised(message))) }
                     }
                     @if let Some(place) = place {
                         @let (text, meant) = (&place.text, &place.columns);
                         pre { (text[..meant.start].trim_start()) mark { (text[meant.clone()]) } (text[meant.end..]) }
                     }
-                    @if let Some(hint) = hint { p { (prose(&capital(hint))) } }
+                    @if let Some(hint) = hint { p { (prose(&capitalised(hint))) } }
                 }
             }
         }
@@ -133,7 +133,7 @@ fn sheets(status: &Status) -> Markup {
             @for sheet in status.characters.iter().chain(Some(&status.party).filter(|party| !party.shown.is_empty())) {
                 details {
                     summary {
-                        b { (capital(&sheet.name)) }
+                        b { (capitalised(&sheet.name)) }
                         @for shown in &sheet.shown {
                             " " span class={ "figure " (party::tone(shown.tone)) } { span.label { (shown.label) } " " (shown.text) }
                         }
