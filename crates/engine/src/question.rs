@@ -62,6 +62,7 @@ pub struct Roll {
 
 impl Roll {
     /// What the faces that count come to.
+    #[inline]
     pub fn natural(&self, faces: impl Iterator<Item = u32>) -> i64 {
         let faces = faces.map(i64::from);
         match self.keep {

@@ -14,10 +14,10 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::JITModule;
-use cranelift_module::{FuncId, Module};
+use cranelift_module::{FuncId, Linkage, Module};
 
-use super::column::{Use, column};
 use super::{MAX_PASSED, ROOM};
+use crate::optimise::column::Column;
 use crate::optimise::graph::{Exit, Graph, Routine, RoutineId, Step, Work};
 
 /// The most stack for one call, so that the deepest calls fit in a quarter of a thread's usual 2 MiB.
@@ -34,7 +34,7 @@ pub fn host() -> Option<OwnedTargetIsa> {
 }
 
 /// Gives the address of each entry's [door](super::Door).
-pub fn all(graph: &Graph, module: &mut JITModule, columns: &mut Vec<Box<[i64]>>) -> Option<Vec<*const u8>> {
+pub fn all(graph: &Graph, module: &mut JITModule) -> Option<Vec<*const u8>> {
     let inner = |routine: &Routine| signature(CallConv::Tail, 4 + routine.parameters as usize, 2);
     let mut ids = HashMap::new();
     let reachable = graph.reachable();
@@ -44,15 +44,16 @@ pub fn all(graph: &Graph, module: &mut JITModule, columns: &mut Vec<Box<[i64]>>)
         if steps.map(|step| step.inputs.len()).chain([routine.parameters as usize]).any(|count| count > MAX_PASSED) {
             return None;
         }
-        ids.insert(*id, module.declare_anonymous_function(&inner(routine)).ok()?);
+        let name = format!("{id}: {}", routine.name.escape_default());
+        ids.insert(*id, module.declare_function(&name, Linkage::Local, &inner(routine)).ok()?);
     }
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
     let mut define = |module: &mut JITModule, id, signature, body: &dyn Fn(&mut Emitter)| {
         module.clear_context(&mut context);
         context.func.signature = signature;
-        let mut emitter = Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), module, &ids);
+        let mut emitter =
+            Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), module, &ids, &graph.columns);
         body(&mut emitter);
-        columns.append(&mut emitter.columns);
         emitter.builder.seal_all_blocks();
         emitter.builder.finalize(emitter.module.target_config());
         module.define_function(id, &mut context).ok()?;
@@ -86,11 +87,16 @@ pub(super) struct Emitter<'e> {
     fuel: Variable,
     registers: Vec<Variable>,
     quit: ir::Block,
-    columns: Vec<Box<[i64]>>,
+    columns: &'e [Column],
 }
 
 impl<'e> Emitter<'e> {
-    fn new(mut builder: FunctionBuilder<'e>, module: &'e mut JITModule, ids: &'e HashMap<RoutineId, FuncId>) -> Self {
+    fn new(
+        mut builder: FunctionBuilder<'e>,
+        module: &'e mut JITModule,
+        ids: &'e HashMap<RoutineId, FuncId>,
+        columns: &'e [Column],
+    ) -> Self {
         let (first, quit, fuel) = (builder.create_block(), builder.create_block(), builder.declare_var(I64));
         builder.append_block_params_for_function_params(first);
         builder.switch_to_block(first);
@@ -98,18 +104,7 @@ impl<'e> Emitter<'e> {
         let parameters = builder.block_params(first).to_vec();
         builder.def_var(fuel, parameters[2]);
         let (cells, context) = (parameters[0], parameters[1]);
-        Self {
-            builder,
-            module,
-            ids,
-            parameters,
-            cells,
-            context,
-            fuel,
-            registers: Vec::new(),
-            quit,
-            columns: Vec::new(),
-        }
+        Self { builder, module, ids, parameters, cells, context, fuel, registers: Vec::new(), quit, columns }
     }
 
     fn door(&mut self, entry: RoutineId, parameters: u32) {
@@ -128,10 +123,7 @@ impl<'e> Emitter<'e> {
         let too_deep = self.test(IntCC::SignedGreaterThan, self.parameters[3], MAX_CALLS as i64 - routine.depth as i64);
         self.quit_if(too_deep);
         // Fuel is taken where a routine or a loop begins, for all the steps that it could take.
-        let mut loop_ends = vec![None; routine.blocks.len()];
-        for (at, block) in routine.blocks.iter().enumerate() {
-            block.exit.targets().iter().filter(|target| **target <= at).for_each(|head| loop_ends[*head] = Some(at));
-        }
+        let mut loop_ends = routine.loop_ends();
         loop_ends[0] = Some(routine.blocks.len() - 1);
         let blocks: Vec<_> = routine.blocks.iter().map(|_| self.builder.create_block()).collect();
         self.builder.ins().jump(blocks[0], &[]);
@@ -152,7 +144,7 @@ impl<'e> Emitter<'e> {
                     self.builder.def_var(self.registers[to as usize], result);
                 }
             }
-            self.exit(routine, at, &blocks, &loop_ends);
+            self.exit(&block.exit, &blocks);
         }
         self.builder.switch_to_block(self.quit);
         self.builder.set_cold_block(self.quit);
@@ -167,6 +159,8 @@ impl<'e> Emitter<'e> {
         let inputs: Vec<_> = step.inputs.iter().map(|input| self.read(*input)).collect();
         Some(match step.work {
             Work::Move | Work::Math(_) => inputs[0],
+            Work::Select => self.builder.ins().select(inputs[0], inputs[1], inputs[2]),
+            Work::LookUp(column) => self.look_up(inputs[0], &self.columns[column].values),
             Work::Load(cell) => {
                 let record = self.address(inputs[0]);
                 self.builder.ins().load(I64, MemFlagsData::trusted(), record, cell as i32 * 8)
@@ -204,22 +198,8 @@ impl<'e> Emitter<'e> {
         })
     }
 
-    fn exit(&mut self, routine: &Routine, at: usize, blocks: &[ir::Block], loop_ends: &[Option<usize>]) {
-        match routine.blocks[at].exit {
-            // The block that begins a loop burns its fuel, so it is never passed over.
-            Exit::Switch(on, ref targets)
-                if targets.iter().all(|target| loop_ends[*target].is_none())
-                    && let Some((then, values)) = column(routine, targets) =>
-            {
-                let value = self.look_up(on, values);
-                match then {
-                    Use::Return => self.give(value),
-                    Use::Keep(to, next) => {
-                        self.builder.def_var(self.registers[to as usize], value);
-                        self.builder.ins().jump(blocks[next], &[])
-                    }
-                }
-            }
+    fn exit(&mut self, exit: &Exit, blocks: &[ir::Block]) {
+        match *exit {
             Exit::Jump(target) => self.builder.ins().jump(blocks[target], &[]),
             Exit::Branch(test, [yes, no]) => {
                 let test = self.read(test);
@@ -245,26 +225,19 @@ impl<'e> Emitter<'e> {
                 self.builder.ins().br_table(index, table)
             }
             Exit::Return(result) => {
-                let result = self.read(result);
-                self.give(result)
+                let results = [self.builder.use_var(self.fuel), self.read(result)];
+                self.builder.ins().return_(&results)
             }
             Exit::Quit => self.builder.ins().jump(self.quit, &[]),
         };
     }
 
-    fn give(&mut self, result: Value) -> ir::Inst {
-        let fuel = self.builder.use_var(self.fuel);
-        self.builder.ins().return_(&[fuel, result])
-    }
-
-    /// A row past the end gives the first value.
-    fn look_up(&mut self, row: Operand, values: Box<[i64]>) -> Value {
-        let (row, zero, three) = (self.read(row), self.number(0), self.number(3));
+    fn look_up(&mut self, row: Value, values: &[i64]) -> Value {
+        let (zero, three) = (self.number(0), self.number(3));
         let within = self.test(IntCC::UnsignedLessThan, row, values.len() as i64);
         let index = self.builder.ins().select(within, row, zero);
         let (first, offset) = (self.number(values.as_ptr() as i64), self.builder.ins().ishl(index, three));
         let address = self.builder.ins().iadd(first, offset);
-        self.columns.push(values);
         self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0)
     }
 

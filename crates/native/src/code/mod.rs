@@ -3,7 +3,6 @@
 //! The code masks every address, so whatever the rules or the optimiser get wrong, it stays within the cells.
 
 mod arithmetic;
-mod column;
 mod emit;
 
 use std::sync::Mutex;
@@ -13,6 +12,7 @@ use bivouac_engine::{FUEL, Keep, Machine, Roll, Stop};
 use bivouac_rules::program::Op;
 use cranelift_jit::JITModule;
 
+use crate::optimise::column::Column;
 use crate::optimise::graph::{Graph, Work};
 use crate::{Entry, Plan};
 
@@ -28,7 +28,7 @@ pub struct Code {
     doors: Vec<(Door, usize)>,
     chores: Vec<Op>,
     /// Arrays that the code reads by their addresses.
-    columns: Vec<Box<[i64]>>,
+    columns: Vec<Column>,
     /// How far past a record's address the code reads and writes.
     reach: usize,
     /// Owns the memory behind `doors`. It is touched only to free that.
@@ -56,12 +56,12 @@ impl Code {
             JITModule::new(cranelift_jit::JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
         let (reach, module) = (reach(&graph), Mutex::new(Some(module)));
         let mut code = Self { doors: Vec::new(), chores: Vec::new(), columns: Vec::new(), reach, module };
-        let addresses = emit::all(&graph, code.module.get_mut().ok()?.as_mut()?, &mut code.columns)?;
+        let addresses = emit::all(&graph, code.module.get_mut().ok()?.as_mut()?)?;
         for (address, entry) in addresses.into_iter().zip(&graph.routines) {
             // SAFETY: `emit::all` gives finished functions with this signature, in the platform's convention.
             code.doors.push((unsafe { std::mem::transmute::<*const u8, Door>(address) }, entry.parameters as usize));
         }
-        code.chores = graph.chores;
+        (code.chores, code.columns) = (graph.chores, graph.columns);
         Some(code)
     }
 }
@@ -115,7 +115,10 @@ pub fn natural(dice: &mut Generator, count: u32, sides: u32, keep: Keep) -> i64 
 }
 
 extern "C" fn roll(context: &mut Context, count: i64, sides: i64, keep: i64) -> i64 {
-    natural(&mut context.dice, count as u32, sides as u32, Keep::of_row(keep))
+    match count {
+        1 => face(context, sides),
+        _ => natural(&mut context.dice, count as u32, sides as u32, Keep::of_row(keep)),
+    }
 }
 
 /// Most rolls are of one die.

@@ -3,6 +3,7 @@
 use bivouac_engine::Memory;
 use bivouac_rules::program::{CHARACTER_LAYOUT, LayoutId, Program, cell};
 
+use super::graph::Effect;
 use super::range::{Growing, Points, Range};
 use crate::Plan;
 
@@ -60,13 +61,18 @@ impl<'p> Cells<'p> {
         if record.has(0) { held.or(Range::ZERO) } else { held }
     }
 
+    /// The size of the largest record.
+    pub fn widest(&self) -> usize {
+        self.held.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
     /// The characters' addresses, unless someone may join.
     pub fn fixed_party(&self) -> Option<Vec<i64>> {
         let links = self.held[CHARACTER_LAYOUT as usize][cell::NEXT as usize];
         (!links.is_written).then(|| self.start.characters().collect())
     }
 
-    /// Says whether that is news, as the two below do.
+    /// Says whether that is news, as those below do.
     pub fn store(&mut self, record: Range, cell: u32, value: Range) -> bool {
         let layouts = match record.points {
             Points::Nowhere => &mut [],
@@ -77,13 +83,21 @@ impl<'p> Cells<'p> {
         cells.fold(false, |grew, held| held.values.admit(value) | !std::mem::replace(&mut held.is_written, true) | grew)
     }
 
-    pub fn append(&mut self, layout: LayoutId) -> bool {
+    pub fn undergo(&mut self, effect: Effect) -> bool {
+        match effect {
+            Effect::Append(layout) => self.append(layout),
+            Effect::Remove(layout) => self.relink(layout),
+            Effect::Words => false,
+        }
+    }
+
+    fn append(&mut self, layout: LayoutId) -> bool {
         let (item, list) = (Range::record(layout), &self.program.layouts[layout as usize]);
         let zeroed = (0..list.size).fold(false, |grew, cell| self.store(item, cell, Range::ZERO) | grew);
         zeroed | self.store(item, cell::TAG, Range::ANY) | self.relink(layout)
     }
 
-    pub fn relink(&mut self, layout: LayoutId) -> bool {
+    fn relink(&mut self, layout: LayoutId) -> bool {
         let list = &self.program.layouts[layout as usize];
         let (item, owner) = (Range::record(layout), Range::record(list.owner));
         [(owner, list.head, item), (item, cell::NEXT, item), (item, cell::OWNER, owner)]

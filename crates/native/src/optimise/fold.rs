@@ -12,14 +12,14 @@ const MAX_COPIED: usize = 4;
 impl Survey<'_> {
     pub fn fold(&self, id: RoutineId, routine: &mut Routine) {
         let (mut folded, mut added) = (Vec::new(), Vec::new());
-        for (block, known) in routine.blocks.iter().zip(&self.routines[id].blocks) {
-            let Some(mut known) = known.clone() else {
+        let Some(outsets) = &self.routines[id].outsets else { return };
+        let (mut known, mut ways) = (vec![Range::ZERO; routine.registers as usize], Vec::new());
+        for (at, block) in routine.blocks.iter().enumerate() {
+            if outsets.enter(at, &mut known).is_none() {
                 folded.push(Block::bare(Exit::Quit));
                 continue;
-            };
-            known.resize(routine.registers as usize, Range::ZERO);
+            }
             let mut block = self.fold_block(block.clone(), &mut known);
-            let mut ways = Vec::new();
             self.each_way(&block, &mut known, |way, target, known| {
                 ways.push((
                     way,
@@ -35,7 +35,7 @@ impl Survey<'_> {
                 None if block.exit.targets().is_empty() => {}
                 None => block.exit = Exit::Quit,
             }
-            ways.into_iter().for_each(|(way, target)| block.exit.targets_mut()[way] = target);
+            ways.drain(..).for_each(|(way, target)| block.exit.targets_mut()[way] = target);
             folded.push(block);
         }
         folded.extend(added);

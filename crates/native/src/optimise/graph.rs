@@ -1,6 +1,9 @@
 //! The form that the optimiser works on: routines of blocks, with nothing left that only explains.
 
 use bivouac_rules::program::{LayoutId, Math, Op, Operand, Register};
+use smallvec::SmallVec;
+
+use super::column::Column;
 
 pub type BlockId = usize;
 pub type RoutineId = usize;
@@ -11,6 +14,10 @@ pub const ZERO: Operand = Operand::Constant(0);
 pub enum Work {
     Move,
     Math(Math),
+    /// Takes a test, the value if it is not 0, and the value if it is.
+    Select,
+    /// Takes a row of one of [`Graph::columns`].
+    LookUp(usize),
     /// Takes the record.
     Load(u32),
     /// Takes the record and the value.
@@ -40,14 +47,14 @@ pub enum Effect {
 pub struct Step {
     pub to: Option<Register>,
     pub work: Work,
-    pub inputs: Vec<Operand>,
+    pub inputs: SmallVec<[Operand; 2]>,
     /// It cannot overflow, divide a negative number or store to `none`.
     pub plain: bool,
 }
 
 impl Step {
     pub fn new(to: Option<Register>, work: Work, inputs: &[Operand]) -> Self {
-        Self { to, work, inputs: inputs.to_vec(), plain: false }
+        Self { to, work, inputs: SmallVec::from_slice(inputs), plain: false }
     }
 
     pub fn copy(to: Register, from: Operand) -> Self {
@@ -55,12 +62,12 @@ impl Step {
     }
 
     pub fn only_reads(&self) -> bool {
-        matches!(self.work, Work::Move | Work::Math(_) | Work::Load(_))
+        matches!(self.work, Work::Move | Work::Math(_) | Work::Select | Work::LookUp(_) | Work::Load(_))
     }
 
     /// Whether giving its result is all that it does.
     pub fn is_pure(&self) -> bool {
-        matches!(self.work, Work::Move | Work::Load(_)) || matches!(self.work, Work::Math(_)) && self.plain
+        self.only_reads() && (self.plain || !matches!(self.work, Work::Math(_)))
     }
 }
 
@@ -133,6 +140,8 @@ impl Block {
 /// Once tidied, only a jump that closes a loop goes to an earlier block, and none goes to the first.
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
+    /// For profilers.
+    pub name: String,
     pub parameters: u32,
     /// The registers from here on hold nothing between blocks.
     pub lasting: u32,
@@ -154,6 +163,15 @@ impl Routine {
         })
     }
 
+    /// For each block that begins a loop, the last that goes back to it.
+    pub fn loop_ends(&self) -> Vec<Option<BlockId>> {
+        let mut ends = vec![None; self.blocks.len()];
+        for (at, block) in self.blocks.iter().enumerate() {
+            block.exit.targets().iter().filter(|target| **target <= at).for_each(|head| ends[*head] = Some(at));
+        }
+        ends
+    }
+
     /// For each block, how many jumps go to it.
     pub fn arrivals(&self) -> Vec<usize> {
         let mut arrivals = vec![0; self.blocks.len()];
@@ -168,31 +186,31 @@ pub struct Graph {
     pub entries: usize,
     /// Each reads its operands from the first registers, and leaves its result in register 0.
     pub chores: Vec<Op>,
+    pub columns: Vec<Column>,
 }
 
 impl Graph {
     /// The routines that an entry can reach. Recursion aside, each comes after those that it calls.
     pub fn reachable(&self) -> Vec<RoutineId> {
-        after_successors(self.routines.len(), 0..self.entries, |id| self.routines[id].callees().collect())
+        after_successors(self.routines.len(), 0..self.entries, |id| self.routines[id].callees())
     }
 }
 
 /// Walks a graph depth first, taking the last successor first, and lists each node as it is left.
-pub fn after_successors(
+pub fn after_successors<I: Iterator<Item = usize>>(
     nodes: usize,
     roots: impl Iterator<Item = usize>,
-    successors: impl Fn(usize) -> Vec<usize>,
+    successors: impl Fn(usize) -> I,
 ) -> Vec<usize> {
-    let (mut seen, mut order) = (vec![false; nodes], Vec::new());
-    let mut path = vec![(None, roots.collect::<Vec<_>>())];
-    while let Some((node, waiting)) = path.last_mut() {
-        match waiting.pop() {
-            Some(next) if std::mem::replace(&mut seen[next], true) => {}
-            Some(next) => path.push((Some(next), successors(next))),
-            None => {
-                order.extend(*node);
-                path.pop();
-            }
+    let (mut seen, mut order) = (vec![false; nodes], Vec::with_capacity(nodes));
+    // Each node is met twice: on the way in, and again when all that it leads to is listed.
+    let mut waiting: Vec<_> = roots.map(|root| (root, false)).collect();
+    while let Some((node, is_left)) = waiting.pop() {
+        if is_left {
+            order.push(node);
+        } else if !std::mem::replace(&mut seen[node], true) {
+            waiting.push((node, true));
+            waiting.extend(successors(node).map(|next| (next, false)));
         }
     }
     order

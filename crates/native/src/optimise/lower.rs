@@ -4,13 +4,16 @@ use std::collections::HashMap;
 
 use bivouac_engine::MAX_PLUS;
 use bivouac_rules::literal::{MAX_DICE, MAX_NUMBER};
-use bivouac_rules::program::{FunctionId, Halt, Math, Op, Operand, Piece, Program, Register, RollOp};
+use bivouac_rules::program::{Function, FunctionId, Halt, Math, Op, Operand, Piece, Program, Register, RollOp};
 
 use super::graph::{Block, BlockId, Effect, Exit, Graph, Routine, RoutineId, Step, Work, ZERO};
 use crate::plan::Errand;
 
+/// Shorter ones stay switches until the end, since each way out of one tells the survey which row it is.
+const LONG_COLUMN: usize = 12;
+
 pub fn lower(program: &Program, errands: &[Errand]) -> Graph {
-    let graph = Graph { routines: Vec::new(), entries: errands.len(), chores: Vec::new() };
+    let graph = Graph { routines: Vec::new(), entries: errands.len(), chores: Vec::new(), columns: Vec::new() };
     let mut lowering =
         Lowering { program, graph, wanted: Vec::new(), ids: HashMap::new(), blocks: Vec::new(), at: 0, spare: 0 };
     errands.iter().for_each(|errand| lowering.errand(errand));
@@ -42,7 +45,7 @@ impl Lowering<'_> {
         let args: Vec<_> = (0..function.parameters).map(Operand::Register).collect();
         self.call(Some(self.spare), errand.function, &args);
         errand.then.into_iter().for_each(|then| self.call(None, then, &[ZERO]));
-        self.finish(function.parameters);
+        self.finish(function);
     }
 
     fn function(&mut self, id: FunctionId) {
@@ -55,12 +58,15 @@ impl Lowering<'_> {
             self.at = at;
             self.op(op, at + 1);
         }
-        self.finish(function.parameters);
+        self.finish(function);
     }
 
-    fn finish(&mut self, parameters: u32) {
+    fn finish(&mut self, function: &Function) {
+        let (name, parameters) = (function.name.clone(), function.parameters);
         let (blocks, registers) = (std::mem::take(&mut self.blocks), self.spare + 1);
-        let mut routine = Routine { parameters, lasting: registers, registers, depth: 1, blocks };
+        let mut routine = Routine { name, parameters, lasting: registers, registers, depth: 1, blocks };
+        routine.tidy();
+        routine.tabulate(&mut self.graph.columns, LONG_COLUMN);
         routine.tidy();
         self.graph.routines.push(routine);
     }

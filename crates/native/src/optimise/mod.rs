@@ -1,12 +1,17 @@
 //! Cuts a rule set down to what one simulation can reach, and flattens what is left.
 
 mod cells;
+pub mod column;
 mod fold;
 pub mod graph;
 mod inline;
+mod liveness;
+mod loops;
 mod lower;
+mod outset;
 pub mod range;
 mod reuse;
+mod select;
 mod survey;
 mod tidy;
 mod unroll;
@@ -38,10 +43,21 @@ pub fn optimise(plan: &Plan) -> Option<Graph> {
     // There is little more to learn of the cells, so the last surveys start from what this one found.
     let cells = graph.simplify(&cells)?.cells;
     let party = cells.fixed_party().unwrap_or_default();
-    graph.reachable().into_iter().for_each(|id| graph.routines[id].unroll(&party));
+    for id in graph.reachable() {
+        graph.routines[id].drop_idle_loops();
+        graph.routines[id].unroll(&party);
+    }
     graph.inline_early_exits();
     graph.simplify(&cells)?;
     graph.simplify(&cells)?;
+    for id in graph.reachable() {
+        let routine = &mut graph.routines[id];
+        routine.drop_idle_loops();
+        routine.index_searches(&mut graph.columns);
+        routine.tabulate(&mut graph.columns, 0);
+        routine.polish();
+        routine.select();
+    }
     Some(graph)
 }
 
@@ -52,7 +68,7 @@ impl Graph {
         }
         let survey = Survey::of(self, cells.clone())?;
         for (id, routine) in self.routines.iter_mut().enumerate() {
-            if !survey.routines[id].blocks.is_empty() {
+            if survey.routines[id].outsets.is_some() {
                 survey.fold(id, routine);
                 routine.polish();
             }

@@ -21,13 +21,10 @@ struct Hand(Vec<AtHand>);
 impl Routine {
     pub fn reuse(&mut self) {
         let mut hands: Vec<Option<Hand>> = vec![None; self.blocks.len()];
-        let mut comes_back = vec![false; self.blocks.len()];
-        for (at, block) in self.blocks.iter().enumerate() {
-            block.exit.targets().iter().for_each(|target| comes_back[*target] |= *target <= at);
-        }
+        let loop_ends = self.loop_ends();
         for at in 0..self.blocks.len() {
             // Nothing is carried into a loop.
-            let mut hand = hands[at].take().filter(|_| !comes_back[at]).unwrap_or_default();
+            let mut hand = hands[at].take().filter(|_| loop_ends[at].is_none()).unwrap_or_default();
             let block = &mut self.blocks[at];
             block.steps.retain_mut(|step| hand.pass(step));
             block.exit.input_mut().into_iter().for_each(|input| *input = hand.original(*input));
@@ -89,7 +86,7 @@ impl Hand {
     fn pass(&mut self, step: &mut Step) -> bool {
         step.inputs.iter_mut().for_each(|input| *input = self.original(*input));
         if let Some((math, inputs)) = self.opposite(step) {
-            (step.work, step.inputs) = (Work::Math(math), inputs.to_vec());
+            (step.work, step.inputs) = (Work::Math(math), inputs.into());
         }
         let input = |place: usize| step.inputs.get(place).copied().unwrap_or(ZERO);
         let [a, b] = [input(0), input(1)];
@@ -98,7 +95,7 @@ impl Hand {
             Work::Math(Math::Equal | Math::AtMost) if a == b => Some(Operand::Constant(1)),
             Work::Math(Math::Unequal | Math::Less | Math::Subtract) if a == b => Some(ZERO),
             Work::Math(Math::Min | Math::Max) if a == b => Some(a),
-            Work::Math(_) | Work::Load(_) => self.find(step.work, [a, b]),
+            Work::Math(_) | Work::LookUp(_) | Work::Load(_) => self.find(step.work, [a, b]),
             Work::Store(cell) if step.plain && self.find(Work::Load(cell), [a, ZERO]) == Some(b) => return false,
             _ => None,
         };
@@ -108,7 +105,9 @@ impl Hand {
         self.spoil(step);
         match (step.work, step.to.map(Operand::Register)) {
             (Work::Store(cell), _) => self.hold(Work::Load(cell), [a, ZERO], b),
-            (Work::Math(_) | Work::Load(_), Some(to)) if to != a && to != b => self.hold(step.work, [a, b], to),
+            (Work::Math(_) | Work::LookUp(_) | Work::Load(_), Some(to)) if to != a && to != b => {
+                self.hold(step.work, [a, b], to)
+            }
             _ => {}
         }
         true

@@ -5,7 +5,9 @@
 use bivouac_rules::program::{CHARACTER_LAYOUT, Math, Operand};
 
 use super::cells::Cells;
-use super::graph::{Block, BlockId, Effect, Exit, Graph, RoutineId, Step, Work, ZERO};
+use super::column::Column;
+use super::graph::{Block, BlockId, Effect, Exit, Graph, Routine, RoutineId, Step, Work, ZERO};
+use super::outset::Outsets;
 use super::range::{Growing, Range};
 
 /// The registers at some point of a routine.
@@ -17,7 +19,11 @@ const MAX_NESTING: usize = 100;
 pub struct Survey<'p> {
     pub cells: Cells<'p>,
     pub routines: Vec<Findings>,
-    news: bool,
+    columns: Vec<Column>,
+    /// Counts all that has been learnt.
+    news: u64,
+    /// By cell, of whatever layout, the count at which it last grew.
+    cell_news: Vec<u64>,
     nesting: usize,
     /// How many more steps may be looked at.
     patience: i64,
@@ -28,8 +34,12 @@ pub struct Findings {
     /// Empty if nothing calls it.
     pub parameters: Vec<Growing>,
     result: Growing,
-    /// As each block begins, if it is ever reached.
-    pub blocks: Vec<Option<Known>>,
+    /// The counts of news at which its result last grew, and at which it was last gone through.
+    result_news: u64,
+    seen_news: u64,
+    /// Absent if it is never reached.
+    pub outsets: Option<Outsets>,
+    has_new_parameters: bool,
     fresh: bool,
     open: bool,
 }
@@ -38,12 +48,14 @@ impl<'p> Survey<'p> {
     /// `None` if it takes unreasonably long.
     pub fn of(graph: &Graph, cells: Cells<'p>) -> Option<Self> {
         let routines = vec![Findings::default(); graph.routines.len()];
-        let mut survey = Self { cells, routines, news: true, nesting: 0, patience: 50_000_000 };
+        let (columns, cell_news) = (graph.columns.clone(), vec![0; cells.widest()]);
+        let mut survey = Self { cells, routines, columns, news: 0, cell_news, nesting: 0, patience: 50_000_000 };
         for (entry, findings) in graph.routines.iter().zip(&mut survey.routines).take(graph.entries) {
             findings.parameters = vec![Growing::from(Range::ANY); entry.parameters as usize];
             findings.parameters[0] = Growing::from(Range::record(CHARACTER_LAYOUT).or(Range::ZERO));
         }
-        while std::mem::take(&mut survey.news) {
+        let mut before = None;
+        while before.replace(survey.news) != Some(survey.news) {
             survey.routines.iter_mut().for_each(|findings| findings.fresh = false);
             (0..graph.routines.len()).for_each(|id| survey.visit(graph, id));
         }
@@ -55,34 +67,56 @@ impl<'p> Survey<'p> {
         if findings.parameters.is_empty() || findings.fresh || findings.open || self.nesting > MAX_NESTING {
             return;
         }
-        (findings.fresh, findings.open) = (true, true);
+        findings.fresh = true;
+        if !self.has_news_for(id, routine) {
+            return;
+        }
+        let findings = &mut self.routines[id];
+        (findings.open, findings.has_new_parameters, findings.seen_news) = (true, false, self.news);
         self.nesting += 1;
         let mut known: Known = findings.parameters.iter().filter_map(|parameter| parameter.range).collect();
         known.resize(routine.registers as usize, Range::ZERO);
-        let lasting = routine.lasting as usize;
-        let (mut blocks, mut due) = (vec![None; routine.blocks.len()], vec![false; routine.blocks.len()]);
-        (blocks[0], due[0]) = (Some(known[..lasting].to_vec()), true);
-        let mut from = 0;
+        let mut outsets = findings.outsets.take().unwrap_or_else(|| Outsets::of(routine));
+        outsets.forget();
+        let (mut due, mut from) = (vec![false; routine.blocks.len()], 0);
+        due[0] = outsets.merge(0, &known, false);
         while let Some(at) = (from..due.len()).find(|at| due[*at]).filter(|_| self.patience > 0) {
             (due[at], from) = (false, at);
             let block = &routine.blocks[at];
-            self.patience -= (block.steps.len() + 1 + lasting / 16) as i64;
-            known[..lasting].copy_from_slice(blocks[at].as_deref().unwrap_or_default());
+            self.patience -= (block.steps.len() + 1 + outsets.enter(at, &mut known).unwrap_or(0) / 16) as i64;
             if !block.steps.iter().all(|step| self.learn(graph, step, &mut known)) {
                 continue;
             }
             if let Exit::Return(result) = block.exit {
                 let result = self.range(&known, result);
-                self.news |= self.routines[id].result.admit(result);
+                if self.routines[id].result.admit(result) {
+                    self.routines[id].result_news = self.announce();
+                }
             }
             self.each_way(block, &mut known, |_, target, known| {
-                if merge(&mut blocks[target], &known[..lasting], target <= at) {
+                if outsets.merge(target, known, target <= at) {
                     (due[target], from) = (true, from.min(target));
                 }
             });
         }
         self.nesting -= 1;
-        (self.routines[id].blocks, self.routines[id].open) = (blocks, false);
+        (self.routines[id].outsets, self.routines[id].open) = (Some(outsets), false);
+    }
+
+    /// Whether anything that a routine takes, loads or calls has grown since it was last gone through.
+    fn has_news_for(&self, id: RoutineId, routine: &Routine) -> bool {
+        let findings = &self.routines[id];
+        let news = routine.blocks.iter().flat_map(|block| &block.steps).filter_map(|step| match step.work {
+            Work::Load(cell) => self.cell_news.get(cell as usize),
+            Work::Call { routine, .. } => Some(&self.routines[routine].result_news),
+            _ => None,
+        });
+        findings.outsets.is_none() || findings.has_new_parameters || news.max() > Some(&findings.seen_news)
+    }
+
+    fn announce(&mut self) -> u64 {
+        self.news += 1;
+        self.news
     }
 
     /// Takes note of what a step does beyond its routine. Says whether anything can come after it.
@@ -90,16 +124,21 @@ impl<'p> Survey<'p> {
         match step.work {
             Work::Store(cell) => {
                 let [record, value] = [0, 1].map(|input| self.range(known, step.inputs[input]));
-                self.news |= self.cells.store(record, cell, value);
+                if self.cells.store(record, cell, value) {
+                    self.cell_news[cell as usize] = self.announce();
+                }
             }
-            Work::Chore { effect: Effect::Append(layout), .. } => self.news |= self.cells.append(layout),
-            Work::Chore { effect: Effect::Remove(layout), .. } => self.news |= self.cells.relink(layout),
+            Work::Chore { effect, .. } if self.cells.undergo(effect) => {
+                let news = self.announce();
+                self.cell_news.fill(news);
+            }
             Work::Call { routine, .. } => {
                 self.routines[routine].parameters.resize(step.inputs.len(), Growing::default());
                 for (place, input) in step.inputs.iter().enumerate() {
                     let (given, callee) = (self.range(known, *input), &mut self.routines[routine]);
                     if callee.parameters[place].admit(given) {
-                        (callee.fresh, self.news) = (false, true);
+                        (callee.fresh, callee.has_new_parameters) = (false, true);
+                        self.announce();
                     }
                 }
                 self.visit(graph, routine);
@@ -115,6 +154,8 @@ impl<'p> Survey<'p> {
         let (result, plain) = match step.work {
             Work::Move => (input(0), true),
             Work::Math(math) => Range::math(math, input(0), input(1)),
+            Work::Select => (input(1).or(input(2)), true),
+            Work::LookUp(column) => (self.columns[column].at(input(0)), true),
             Work::Load(cell) => (self.cells.load(input(0), cell), true),
             Work::Store(_) => (Range::ZERO, !input(0).has(0)),
             Work::Call { routine, .. } => (self.routines[routine].result.range?, false),
@@ -184,16 +225,4 @@ impl<'p> Survey<'p> {
             put(known, before);
         }
     }
-}
-
-/// Says whether anything changed.
-fn merge(into: &mut Option<Known>, known: &[Range], closes_loop: bool) -> bool {
-    let Some(old) = into else {
-        *into = Some(known.to_vec());
-        return true;
-    };
-    old.iter_mut().zip(known).filter(|(old, new)| old != new).fold(false, |changed, (old, new)| {
-        let merged = if closes_loop { old.widened(*new) } else { old.or(*new) };
-        changed | (std::mem::replace(old, merged) != merged)
-    })
 }

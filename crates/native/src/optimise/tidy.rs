@@ -3,6 +3,7 @@
 use bivouac_rules::program::Register;
 
 use super::graph::{Block, BlockId, Exit, Routine, Step, ZERO, after_successors, register};
+use super::liveness::Liveness;
 
 impl Routine {
     pub fn tidy(&mut self) {
@@ -23,16 +24,20 @@ impl Routine {
         }
         self.sort();
         let arrivals = self.arrivals();
-        for at in 0..self.blocks.len() {
-            while let Exit::Jump(next) = self.blocks[at].exit
-                && arrivals[next] == 1
-            {
-                let Block { steps, exit } = std::mem::replace(&mut self.blocks[next], Block::bare(Exit::Quit));
-                self.blocks[at].steps.extend(steps);
-                self.blocks[at].exit = exit;
-            }
-        }
+        (0..self.blocks.len()).for_each(|at| self.absorb(at, &arrivals));
         self.sort();
+    }
+
+    /// Joins to a block those after it that only it goes to.
+    pub fn absorb(&mut self, at: BlockId, arrivals: &[usize]) {
+        while let Exit::Jump(next) = self.blocks[at].exit
+            && arrivals[next] == 1
+            && next != at
+        {
+            let Block { steps, exit } = std::mem::replace(&mut self.blocks[next], Block::bare(Exit::Quit));
+            self.blocks[at].steps.extend(steps);
+            self.blocks[at].exit = exit;
+        }
     }
 
     fn landing(&self, mut target: BlockId) -> BlockId {
@@ -47,7 +52,10 @@ impl Routine {
     }
 
     fn sort(&mut self) {
-        let order = after_successors(self.blocks.len(), 0..1, |at| self.blocks[at].exit.targets().to_vec());
+        let order = after_successors(self.blocks.len(), 0..1, |at| self.blocks[at].exit.targets().iter().copied());
+        if order.iter().rev().copied().eq(0..self.blocks.len()) {
+            return;
+        }
         let mut places = vec![0; self.blocks.len()];
         order.iter().rev().enumerate().for_each(|(place, at)| places[*at] = place);
         let moved = order.iter().rev().map(|at| std::mem::replace(&mut self.blocks[*at], Block::bare(Exit::Quit)));
@@ -56,17 +64,8 @@ impl Routine {
     }
 
     fn drop_unused(&mut self) {
-        let words = self.registers as usize / 64 + 1;
-        let (mut needs, mut live) = (vec![0; words * self.blocks.len()], Live(vec![0; words]));
-        let mut settled = false;
-        while !std::mem::replace(&mut settled, true) {
-            for (at, block) in self.blocks.iter().enumerate().rev() {
-                live.leave_by(&block.exit, &needs);
-                block.steps.iter().rev().for_each(|step| _ = live.needs(step));
-                settled &= needs[at * words..][..words] == live.0;
-                needs[at * words..][..words].copy_from_slice(&live.0);
-            }
-        }
+        let needs = Liveness::of(self);
+        let mut live = needs.nothing();
         for block in self.blocks.iter_mut().rev() {
             live.leave_by(&block.exit, &needs);
             block.steps.reverse();
@@ -113,36 +112,4 @@ impl Routine {
 
 fn next(count: &mut Register) -> Register {
     std::mem::replace(count, *count + 1)
-}
-
-/// The registers whose values may yet be read, as bits.
-struct Live(Vec<u64>);
-
-impl Live {
-    fn has(&self, register: Register) -> bool {
-        self.0[register as usize / 64] >> (register % 64) & 1 != 0
-    }
-
-    fn add(&mut self, register: Register) {
-        self.0[register as usize / 64] |= 1 << (register % 64);
-    }
-
-    fn leave_by(&mut self, exit: &Exit, needs: &[u64]) {
-        self.0.fill(0);
-        for target in exit.targets() {
-            let needed = &needs[target * self.0.len()..];
-            self.0.iter_mut().zip(needed).for_each(|(live, needed)| *live |= needed);
-        }
-        exit.input().and_then(register).into_iter().for_each(|read| self.add(read));
-    }
-
-    /// Goes back over a step, and says whether it is needed.
-    fn needs(&mut self, step: &Step) -> bool {
-        let needed = !step.is_pure() || step.to.is_some_and(|to| self.has(to));
-        if needed {
-            step.to.into_iter().for_each(|to| self.0[to as usize / 64] &= !(1 << (to % 64)));
-            step.inputs.iter().copied().filter_map(register).for_each(|read| self.add(read));
-        }
-        needed
-    }
 }
