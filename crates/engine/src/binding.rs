@@ -6,11 +6,11 @@ use bivouac_rules::{Input, Kind, literal, suggest};
 use crate::{Call, Machine, NoteKind, Stop, Usual};
 
 /// One value for an input, before it is read.
-struct Entry {
+pub(crate) struct Entry {
     /// A character's record, or 0 for everyone.
-    who: i64,
-    text: String,
-    given: Given,
+    pub who: i64,
+    pub text: String,
+    pub given: Given,
 }
 
 /// What an entry comes to: plain values, or for each item the cells that its form fills.
@@ -145,78 +145,13 @@ impl Machine<'_> {
         Ok(entries)
     }
 
-    /// What the present rules can no longer read is passed over.
-    fn usual_entries(&mut self, input: &Input, code: &InputCode, usual: &[Usual]) -> Vec<Entry> {
-        let entry = |usual: &Usual| {
-            let who = if usual.who == 0 { 0 } else { self.memory.character(usual.who.into())? };
-            let given = if who == 0 || usual.text.is_empty() { Given::UsualForAll } else { Given::UsualForOne };
-            Some(Entry { who, text: usual.text.clone(), given })
-                .filter(|entry| self.read_entry(input, code, entry, 0).is_ok())
-        };
-        usual.iter().filter(|usual| usual.input == input.name).filter_map(entry).collect()
-    }
-
-    fn store_usual(
+    pub(crate) fn read_entry(
         &mut self,
         input: &Input,
         code: &InputCode,
-        entries: &[Entry],
-        usual: &mut Vec<Usual>,
-    ) -> Result<(), Stop> {
-        let replaced = |old: &Usual| entries.iter().any(|new| new.who == 0 || self.memory.number(new.who) == old.who);
-        usual.retain(|old| old.input != input.name || !replaced(old));
-        let stored = entries.iter().filter(|entry| entry.who != 0 || !matches!(code.shape, Shape::Characters));
-        usual.extend(stored.map(|entry| Usual {
-            input: input.name.clone(),
-            who: self.memory.number(entry.who),
-            text: entry.text.clone(),
-        }));
-        let now = self.usual_entries(input, code, usual);
-        if !now.is_empty() || !entries.is_empty() {
-            self.note_on(
-                input,
-                NoteKind::Result,
-                format!("Usual {}: {}", input.label.to_lowercase(), self.tell(now.iter())),
-            )?;
-        }
-        Ok(())
-    }
-
-    fn note_on(&mut self, input: &Input, kind: NoteKind, text: String) -> Result<(), Stop> {
-        if let Some(note) = self.note(kind, 0, text, Vec::new(), None)? {
-            note.secret = input.secret;
-        }
-        Ok(())
-    }
-
-    fn tell<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> String {
-        let told = entries.map(|entry| match (self.memory.name(entry.who), entry.text.as_str()) {
-            ("", text) | (text, "") => text.to_owned(),
-            (name, text) => format!("{text} for {name}"),
-        });
-        Some(told.collect::<Vec<_>>().join(", ")).filter(|told| !told.is_empty()).unwrap_or_else(|| "nobody".to_owned())
-    }
-
-    fn tell_assumed(&mut self, input: &Input, entries: &[Entry]) -> Result<(), Stop> {
-        if input.idle || entries.iter().any(|entry| entry.given == Given::ForAll) {
-            return Ok(());
-        }
-        let usual = || entries.iter().filter(|entry| entry.given < Given::ForAll);
-        let default = input
-            .default
-            .as_ref()
-            .filter(|default| !["no", "none", "0"].contains(&default.as_str()) && usual().all(|entry| entry.who != 0));
-        let assumed = [
-            default.map(|default| format!("{default} (assumed)")),
-            usual().next().map(|_| format!("{} (the usual camp)", self.tell(usual()))),
-        ];
-        for text in assumed.into_iter().flatten() {
-            self.note_on(input, NoteKind::Assumed, format!("{}: {text}", input.label))?;
-        }
-        Ok(())
-    }
-
-    fn read_entry(&mut self, input: &Input, code: &InputCode, entry: &Entry, subject: i64) -> Result<Cells, Stop> {
+        entry: &Entry,
+        subject: i64,
+    ) -> Result<Cells, Stop> {
         let subject = if entry.who == 0 { subject } else { entry.who };
         let within = |value: i64, ty: Type| {
             let write = |value| literal::write(value, ty, &[]);

@@ -1,7 +1,7 @@
 //! Reading, explaining and directly editing one key of a character or the party.
 
 use bivouac_rules::program::{KeyCode, Reader, Type};
-use bivouac_rules::{RuleSet, literal, suggest};
+use bivouac_rules::{Key, RuleSet, literal, suggest};
 
 use crate::{Answers, Call, Machine, NoteKind, State, Stop};
 
@@ -32,10 +32,10 @@ impl<'r> Machine<'r> {
     /// A key's functions, and the arguments that they take.
     pub fn key(&mut self, who: &str, key: &str) -> Result<(&'r KeyCode, Vec<i64>), Stop> {
         let subject = if who.trim().eq_ignore_ascii_case("party") { 0 } else { self.memory.find(who)? };
-        self.key_of(subject, key)
+        self.key_of(subject, key).map(|(_, code, args)| (code, args))
     }
 
-    fn key_of(&mut self, subject: i64, typed: &str) -> Result<(&'r KeyCode, Vec<i64>), Stop> {
+    fn key_of(&mut self, subject: i64, typed: &str) -> Result<(&'r Key, &'r KeyCode, Vec<i64>), Stop> {
         let (name, what) = typed.split_once(':').map_or((typed, None), |(name, what)| (name, Some(what)));
         let (name, keys) = (literal::name(name), || self.rules.outline.keys.iter().zip(&self.rules.program.keys));
         let (key, code) = keys().find(|(key, _)| key.name == name && key.keyed == what.is_some()).ok_or_else(|| {
@@ -53,7 +53,7 @@ impl<'r> Machine<'r> {
         }
         let parameter =
             code.parameter.zip(what).map(|(reader, what)| self.memory.read(what, reader, subject)).transpose()?;
-        Ok((code, [subject].into_iter().chain(parameter).collect()))
+        Ok((key, code, [subject].into_iter().chain(parameter).collect()))
     }
 
     pub(crate) fn edit(&mut self, call: &Call, answers: &mut dyn Answers) -> Result<(), Stop> {
@@ -87,24 +87,26 @@ impl<'r> Machine<'r> {
         for edit in made {
             let now = self.work_out(edit.code.get, edit.getter_args())?;
             let [was, wanted, new] = [edit.was, edit.wanted(), now].map(|value| self.memory.write(value, edit.code.ty));
-            let whose = if subject == 0 { "The party" } else { self.memory.name(subject) };
-            let text = if was == new {
-                format!("{whose}'s {} stays {new}", edit.key)
-            } else {
-                format!("{whose}'s {} goes from {was} to {new}", edit.key)
-            };
             let held = (wanted != new).then(|| format!("the rules do not allow {wanted}"));
             let because = ["set by the GM".to_owned()].into_iter().chain(held).collect();
-            let secret = self
-                .rules
-                .outline
-                .keys
-                .iter()
-                .zip(&self.rules.program.keys)
-                .any(|(key, code)| key.secret && code.get == edit.code.get);
-            if let Some(note) = self.note(NoteKind::Result, subject, text, because, None)? {
-                note.secret = secret;
-            }
+            self.note_change(NoteKind::Result, subject, (edit.known, &edit.key), [was, new], because)?;
+        }
+        Ok(())
+    }
+
+    /// `key` is the one that changed, and how to write it.
+    pub(crate) fn note_change(
+        &mut self,
+        kind: NoteKind,
+        subject: i64,
+        (key, written): (&Key, &str),
+        [was, new]: [String; 2],
+        because: Vec<String>,
+    ) -> Result<(), Stop> {
+        let whose = if subject == 0 { "The party" } else { self.memory.name(subject) };
+        let change = if was == new { format!("stays {new}") } else { format!("goes from {was} to {new}") };
+        if let Some(note) = self.note(kind, subject, format!("{whose}'s {written} {change}"), because, None)? {
+            note.secret = key.secret;
         }
         Ok(())
     }
@@ -117,7 +119,7 @@ impl<'r> Machine<'r> {
             .into_iter()
             .find_map(|(mark, sign)| Some((key.strip_suffix(mark)?, sign)))
             .unwrap_or((key, 0));
-        let (code, mut args) = self.key_of(subject, key)?;
+        let (known, code, mut args) = self.key_of(subject, key)?;
         let set = code.set.ok_or_else(|| {
             Stop::BadInput(format!(
                 "`{key}` is worked out by the rules, and cannot be set: see `why` for what it rests on"
@@ -133,12 +135,13 @@ impl<'r> Machine<'r> {
                 )));
             }
         });
-        Ok(Edit { key: key.trim().to_lowercase(), code, set, args, was, held: false })
+        Ok(Edit { key: key.trim().to_lowercase(), known, code, set, args, was, held: false })
     }
 }
 
 struct Edit<'r> {
     key: String,
+    known: &'r Key,
     code: &'r KeyCode,
     set: u32,
     /// The getter's, and then the value that is wanted.

@@ -4,6 +4,7 @@
 
 mod binding;
 mod camp;
+mod circumstances;
 mod keys;
 mod machine;
 mod memory;

@@ -63,11 +63,8 @@ impl Machine<'_> {
                 (None, Value::Text(text)) => text,
                 (decoded, _) => self.memory.write(decoded.unwrap_or_default(), code.ty),
             });
-            let text = format!("{}'s {key} goes from {from} to {to}", now.name(who).unwrap_or("The party"));
             let (kind, who) = (if fell { of_loss } else { NoteKind::Result }, self.memory.character(who.into()));
-            if let Some(note) = self.note(kind, who.unwrap_or(0), text, Vec::new(), None)? {
-                note.secret = known.secret;
-            }
+            self.note_change(kind, who.unwrap_or(0), (known, &key), [from, to], Vec::new())?;
         }
         Ok(())
     }

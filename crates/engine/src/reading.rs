@@ -14,7 +14,13 @@ pub(crate) fn find_named<T: Copy>(name: &str, everyone: &[(T, &str, bool)]) -> R
     let named = everyone.iter().filter(|(_, name, _)| name.to_lowercase() == wanted);
     named.min_by_key(|(.., retired)| *retired).map(|(who, ..)| *who).ok_or_else(|| {
         let present: Vec<_> = everyone.iter().filter(|(.., retired)| !retired).map(|(_, name, _)| name).collect();
-        let remedy = if present.is_empty() { "`add` a character first".to_owned() } else { suggest(name, present) };
+        let has_word = |name: &&&&str| name.split_whitespace().any(|word| word.to_lowercase() == wanted);
+        let remedy = match present.iter().find(has_word) {
+            Some(whole) => format!("did you mean \"{whole}\"? `rename` can give them a shorter name"),
+            None if present.is_empty() => "`add` a character first".to_owned(),
+            None if wanted == "party" => "where several can be named, `all` means everyone".to_owned(),
+            None => suggest(name, present),
+        };
         Stop::BadInput(format!("nobody is called `{name}`: {remedy}"))
     })
 }
