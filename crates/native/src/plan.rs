@@ -10,7 +10,7 @@ use crate::Runner;
 use crate::code::Code;
 
 /// Compiling takes about as long as interpreting this many operations.
-const WORTH_COMPILING: u64 = 50_000_000;
+const WORTH_COMPILING: u64 = 30_000_000;
 
 /// Something that a run can call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,18 +29,12 @@ pub struct Plan<'r> {
     pub(crate) errands: Vec<Errand>,
     /// The layout of every record that a run can find there, by address.
     pub(crate) records: BTreeMap<i64, LayoutId>,
-    pub(crate) varying: Vec<(LayoutId, u32)>,
 }
 
 impl<'r> Plan<'r> {
     /// Every run starts from the memory of this quiet machine.
     pub fn new(start: Machine<'r>) -> Self {
-        Self { records: records(&start.memory), start, errands: Vec::new(), varying: Vec::new() }
-    }
-
-    /// Announces a cell that runs will [set](Runner::set).
-    pub fn varies(&mut self, layout: LayoutId, cell: u32) {
-        self.varying.push((layout, cell));
+        Self { records: records(&start.memory), start, errands: Vec::new() }
     }
 
     pub fn function(&mut self, function: FunctionId) -> Entry {

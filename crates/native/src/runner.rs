@@ -116,21 +116,6 @@ impl<'p, 'r> Runner<'p, 'r> {
         &self.context.machine.memory
     }
 
-    /// Unless the plan said that the cell [varies](crate::Plan::varies), the run will be a slow one.
-    pub fn set(&mut self, record: i64, cell: u32, value: i64) {
-        let plan = &self.prepared.plan;
-        let announced = plan.records.get(&record).is_some_and(|layout| plan.varying.contains(&(*layout, cell)));
-        if self.mode == Mode::Compiled && !announced {
-            self.mode = Mode::Spoiled;
-        }
-        self.context.machine.memory.set(record, cell, value);
-    }
-
-    #[inline]
-    pub fn face(&mut self, sides: u32) -> u32 {
-        self.context.dice.face(sides)
-    }
-
     /// How many runs the interpreter has had to play again.
     pub fn replays(&self) -> u64 {
         self.replays

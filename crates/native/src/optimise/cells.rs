@@ -36,7 +36,6 @@ impl<'p> Cells<'p> {
                 *held = Growing::from(held.range.map_or(value, |others| others.or(value)));
             }
         }
-        plan.varying.iter().for_each(|&(layout, cell)| _ = cells.store(Range::record(layout), cell, Range::ANY));
         cells
     }
 

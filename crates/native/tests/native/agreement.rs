@@ -62,14 +62,15 @@ fn party(dice: &mut Generator, rules: &RuleSet) -> State {
     state
 }
 
-type Trail = Vec<(Result<Option<i64>, String>, Vec<i64>, u32)>;
+type Trail = Vec<(Result<Option<i64>, String>, Vec<i64>)>;
 
 fn play(runner: &mut Runner, entries: &[Entry], stream: u64) -> Result<Trail, Stop> {
     runner.run(1, stream, |run| {
+        let mut dice = Generator::new(2, stream);
         let turn = |_| {
-            let entry = entries[run.face(entries.len() as u32) as usize - 1];
-            let result = if run.face(4) == 1 { run.call(entry, &[0]).map(Some) } else { run.attempt(entry, &[0]) };
-            (result.map_err(|stop| stop.to_string()), run.memory().cells.clone(), run.face(1_000_000))
+            let entry = entries[dice.face(entries.len() as u32) as usize - 1];
+            let result = if dice.face(4) == 1 { run.call(entry, &[0]).map(Some) } else { run.attempt(entry, &[0]) };
+            (result.map_err(|stop| stop.to_string()), run.memory().cells.clone())
         };
         Ok((0..30).map(turn).collect())
     })

@@ -1,7 +1,6 @@
 //! Rules that would run away end as they do at the table.
 
 use bivouac_native::Plan;
-use bivouac_rules::program::PARTY_LAYOUT;
 
 use crate::{command, compiled, function, machine, new_campaign, ones, rules};
 
@@ -67,24 +66,4 @@ fn a_run_that_outgrows_its_room_is_finished_by_the_interpreter() {
     let mut runner = prepared.runner();
     let last = runner.run(0, 0, |run| run.call(go, &[0]).map(|_| run.memory().cells.last().copied()));
     assert_eq!((last.unwrap(), runner.replays()), (Some(7), 1));
-}
-
-#[test]
-fn a_cell_that_is_set_from_outside_is_never_taken_for_a_constant() {
-    let rules = rules("[party.n]\n[value.twice]\nis = '2 * n'");
-    let cell = rules.program.layouts[PARTY_LAYOUT as usize].field("n").unwrap().cell;
-    for announced in [true, false] {
-        let mut plan = Plan::new(machine(&rules));
-        let twice = plan.function(function(&rules, "twice"));
-        if announced {
-            plan.varies(PARTY_LAYOUT, cell);
-        }
-        let prepared = compiled(plan.prepare(1));
-        let mut runner = prepared.runner();
-        let result = runner.run(0, 0, |run| {
-            run.set(run.memory().party(), cell, 21);
-            run.call(twice, &[0])
-        });
-        assert_eq!((result.unwrap(), runner.replays()), (42, u64::from(!announced)));
-    }
 }
