@@ -2,11 +2,14 @@
 
 use bivouac_rules::program::{FunctionId, Op, Operand, Program, Target};
 
-/// Before each call that can lead to `charge`, stores in a party's cell the rule that makes the call, from 1.
+/// Before each call that can lead to `charge`, stores in a party's cell the rule that makes the call, from 1. Where no
+/// rule is cited, that is the caller's, and not whichever an earlier call left there.
 pub fn trace(program: &mut Program, charge: FunctionId, cell: u32) {
     let (harmful, record) = (leading_to(program, charge), Operand::Constant(program.anchors.party));
-    for function in &mut program.functions {
-        let mut old = std::mem::take(&mut function.ops);
+    for (function, _) in program.functions.iter_mut().zip(&harmful).filter(|(_, harmful)| **harmful) {
+        let (mut old, callers) = (std::mem::take(&mut function.ops), function.registers);
+        function.registers += 1;
+        function.ops.push(Op::Load { to: callers, record, cell });
         let (mut moved, mut jumps) = (Vec::with_capacity(old.len() + 1), Vec::new());
         // The rules that have been cited, innermost last, each with the end of the hook that it heads.
         let mut cited: Vec<(u32, Target)> = Vec::new();
@@ -19,8 +22,9 @@ pub fn trace(program: &mut Program, charge: FunctionId, cell: u32) {
                 (Op::Reach(rule), _) if !after_citing => {
                     cited.push((*rule, jumps.iter().copied().min().unwrap_or(Target::MAX)));
                 }
-                (Op::Call { function: called, .. }, Some((rule, _))) if harmful[*called as usize] => {
-                    function.ops.push(Op::Store { record, cell, from: Operand::Constant(i64::from(*rule) + 1) });
+                (Op::Call { function: called, .. }, cited) if harmful[*called as usize] => {
+                    let own = cited.map(|(rule, _)| Operand::Constant(i64::from(*rule) + 1));
+                    function.ops.push(Op::Store { record, cell, from: own.unwrap_or(Operand::Register(callers)) });
                 }
                 _ => {}
             }

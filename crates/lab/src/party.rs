@@ -1,15 +1,15 @@
 //! Who goes on the adventure.
 
-use bivouac_campaign::{Error, Result};
-use bivouac_engine::{Answer, Asks, Call, Question, State, Stop, adopt, run};
+use bivouac_campaign::{Error, Result, Snapshot};
+use bivouac_engine::{Answer, Asks, Call, Question, Sheet, Shown, State, Stop, Tone, adopt, run, status};
 use bivouac_rules::RuleSet;
 
 pub const MAX_LEVEL: u32 = 20;
 
 #[derive(Clone, Debug)]
 pub enum Party {
-    /// A campaign's, as it stands.
-    Own(State),
+    /// A campaign's, as it stands, and its names with what ails them.
+    Own(State, String),
     /// A fighter, a cleric, a rogue and a wizard of this level.
     ReadyMade(u32),
 }
@@ -39,21 +39,39 @@ const SLOTS: [&str; MAX_LEVEL as usize] = [
 ];
 
 impl Party {
+    pub(crate) fn own(now: Snapshot) -> Result<Self> {
+        let sheets = status(&now.rules, &now.state)?.characters;
+        let roll_call: Vec<_> = sheets.iter().filter(|sheet| !sheet.retired).map(introduce).collect();
+        Ok(Self::Own(now.state, roll_call.join(", ")))
+    }
+
     pub(crate) fn describe(&self) -> String {
         match self {
-            Self::Own(_) => "the campaign's party".to_owned(),
+            Self::Own(_, roll_call) => format!("the campaign's party as it stands: {roll_call}"),
             Self::ReadyMade(level) => format!("a ready-made party of level {level}"),
         }
     }
 
     pub(crate) fn under(&self, rules: &RuleSet) -> Result<State> {
         match self {
-            Self::Own(state) => Ok(adopt(rules, state, &mut middling)?.state),
+            Self::Own(state, _) => Ok(adopt(rules, state, &mut middling)?.state),
             Self::ReadyMade(level @ 1..=MAX_LEVEL) => ready_made(rules, *level),
             Self::ReadyMade(level) => {
                 Err(Error::BadInput(format!("there is no ready-made party of level {level}: take 1 to {MAX_LEVEL}")))
             }
         }
+    }
+}
+
+/// "Lyra (HP 5/27)"
+fn introduce(sheet: &Sheet) -> String {
+    let worrying = sheet.shown.iter().filter(|shown| !shown.secret && matches!(shown.tone, Tone::Warn | Tone::Bad));
+    let told =
+        |shown: &Shown| if shown.column { format!("{} {}", shown.label, shown.text) } else { shown.text.clone() };
+    match Vec::from_iter(worrying.map(told)) {
+        _ if sheet.away => format!("{} (away, so left behind)", sheet.name),
+        troubles if troubles.is_empty() => sheet.name.clone(),
+        troubles => format!("{} ({})", sheet.name, troubles.join("; ")),
     }
 }
 

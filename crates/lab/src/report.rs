@@ -46,6 +46,8 @@ pub struct Estimate {
     pub label: String,
     /// It is a share of the runs.
     pub share: bool,
+    /// How many runs it is the mean of.
+    pub runs: u64,
     pub mean: f64,
     pub low: f64,
     pub high: f64,
@@ -151,7 +153,7 @@ impl Report {
         let runs = self.results.first().map_or(0, |result| result.runs);
         let varied = self.varied.as_ref().map(|option| format!(", varying {option}")).unwrap_or_default();
         let each = if self.results.len() > 1 { " each" } else { "" };
-        format!("{runs} run{}{each} with {}{varied}, seed {}", if runs == 1 { "" } else { "s" }, self.party, self.seed)
+        format!("{runs} run{}{each}{varied}, seed {}, with {}", if runs == 1 { "" } else { "s" }, self.seed, self.party)
     }
 
     /// Everything that was assumed, once, with the rule sets that it holds for unless that is all of them.
@@ -174,11 +176,19 @@ impl Estimate {
         if self.share { format!("{}%", rounded(number * 100.0)) } else { rounded(number) }
     }
 
-    /// Half the width of the interval, or the longer side of it.
+    /// The longer side of the interval, or both of its ends where that would reach past what is possible.
     pub fn margin(&self) -> String {
-        let margin = (self.high - self.mean).max(self.mean - self.low) * if self.share { 100.0 } else { 1.0 };
+        let (scale, unit) = if self.share { (100.0, "%") } else { (1.0, "") };
+        let [low, mean, high] = [self.low, self.mean, self.high].map(|number| number * scale);
+        let margin = (high - mean).max(mean - low);
         let places = if margin > 0.0 { (-margin.log10().floor()).clamp(0.0, 6.0) as usize } else { 0 };
-        format!("±{margin:.places$}")
+        if self.runs == 1 {
+            "(one run)".to_owned()
+        } else if margin > mean || self.share && mean + margin > scale {
+            format!("({} to {high:.places$}{unit})", if low > 0.0 { format!("{low:.places$}") } else { "0".to_owned() })
+        } else {
+            format!("±{margin:.places$}")
+        }
     }
 }
 
@@ -195,6 +205,14 @@ impl Harm {
         let told =
             kinds.iter().filter(|(mean, _)| *mean > 0.0).map(|(mean, what)| format!("{what} {}", rounded(*mean)));
         told.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Journal {
+    /// "deaths 2, falls 5, days 14"
+    pub fn toll(&self) -> String {
+        let total = |name: &str| self.totals.get(name).copied().unwrap_or_default();
+        format!("deaths {}, falls {}, days {}", total("deaths"), total("downs"), total("days"))
     }
 }
 

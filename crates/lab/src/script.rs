@@ -77,7 +77,6 @@ impl<'a, 'r> Writer<'a, 'r> {
     /// Gives the places of the days that it comes to: more than one if it holds downtime.
     fn day(&mut self, day: &Day, is_last: bool) -> Result<std::ops::Range<usize>> {
         let (first, mut moves, mut stock_taken) = (self.script.days.len(), Vec::new(), false);
-        let is_rest = |step: &Step| matches!(step.what, What::Rest(_) | What::Camp(_) | What::Downtime(..));
         for (at, step) in day.steps.iter().enumerate() {
             let next = day.steps.get(at + 1);
             let mut own = match &step.what {
@@ -88,13 +87,13 @@ impl<'a, 'r> Writer<'a, 'r> {
                     }
                     vec![self.idle_day(step, danger, 1, *days == 1)?]
                 }
-                _ => self.step(step, next.is_some_and(|next| !is_rest(next)), is_last && next.is_none())?,
+                _ => self.step(step, next.is_some_and(|next| !next.is_rest()), is_last && next.is_none())?,
             };
             if let Some(chance) = step.chance {
                 own = vec![Move::If(self.act("lab-happens", &[chance])?, own)];
             }
             // A party is seen at its worst as it makes camp.
-            if next.is_none() && is_rest(step) {
+            if next.is_none() && step.is_rest() {
                 moves.push(Move::TakeStock);
                 stock_taken = true;
             }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use bivouac_campaign::{Campaign, Error, Result};
 use bivouac_rulebook::Rulebook;
 use bivouac_rules::{RuleSet, Setting, Setup, compile, suggest};
+use rayon::prelude::*;
 
 use crate::adventure::Word;
 use crate::trial::Trial;
@@ -17,6 +18,8 @@ pub(crate) const MAX_RESULTS: usize = 100;
 const USUAL_RUNS: u64 = 2000;
 const USUAL_LEVEL: u32 = 5;
 const MAX_THREADS: usize = 256;
+/// A thread that waits for one variant takes up another on the same stack.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Clone)]
 pub struct Study {
@@ -64,12 +67,13 @@ impl Watch {
 impl Study {
     /// The campaign's party under its own rules, or without a campaign a ready-made party under every rule set.
     pub fn new(adventure: Adventure, campaign: Option<&Campaign>) -> Result<Self> {
-        let (home, state) =
-            campaign.map(Campaign::snapshot).transpose()?.map(|now| (now.terms.setup, now.state)).unzip();
+        let now = campaign.map(Campaign::snapshot).transpose()?;
+        let home = now.as_ref().map(|now| now.terms.setup.clone());
+        let party = now.filter(|now| !now.state.characters.is_empty()).map(Party::own).transpose()?;
         let level = adventure.level.map_or(USUAL_LEVEL, |level| (level as u32).min(MAX_LEVEL));
         let mut study = Self {
             rulebook: campaign.map_or_else(|| Ok(Rulebook::built_in()), Campaign::rulebook)?,
-            party: state.filter(|state| !state.characters.is_empty()).map_or(Party::ReadyMade(level), Party::Own),
+            party: party.unwrap_or(Party::ReadyMade(level)),
             adventure,
             variants: Vec::new(),
             tactics: None,
@@ -93,8 +97,22 @@ impl Study {
     pub fn simulate(&self, watch: &Watch) -> Result<Report> {
         self.begin(self.variants.len(), watch)?;
         let compiled = self.compiled()?;
-        let results = self.variants.iter().zip(&compiled).map(|(variant, rules)| self.outcome(variant, rules, watch));
-        Ok(self.report(None, results.collect::<Result<_>>()?))
+        let pairs = Vec::from_iter(self.variants.iter().zip(&compiled));
+        Ok(self.report(None, self.on_all_cores(&pairs, |(variant, rules)| self.outcome(variant, rules, watch))?))
+    }
+
+    /// Several are taken up at once, since each begins by compiling on one core. An error is the first one's to fail.
+    pub(crate) fn on_all_cores<T: Sync, R: Send>(
+        &self,
+        jobs: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        // Left to itself, the pool takes a thread for each core.
+        let threads = self.threads.map_or(0, |threads| threads.min(MAX_THREADS));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let pool =
+            pool.map_err(|cause| Error::BadInput(format!("the threads did not start ({cause}): ask for fewer")))?;
+        pool.install(|| jobs.par_iter().with_max_len(1).map(&work).collect::<Vec<_>>()).into_iter().collect()
     }
 
     /// The options of each variant, the lab's among them.
@@ -133,12 +151,16 @@ impl Study {
         }
     }
 
+    pub(crate) fn trial<'r>(&self, rules: &'r RuleSet) -> Result<Trial<'r>> {
+        Trial::new(rules, &self.party.under(rules)?, &self.adventure)
+    }
+
     pub(crate) fn outcome(&self, variant: &Variant, rules: &RuleSet, watch: &Watch) -> Result<Outcome> {
-        let trial = Trial::new(rules, &self.party.under(rules)?, &self.adventure)?;
+        let trial = self.trial(rules)?;
         let mut assumed = [trial.assumed.clone(), Vec::from_iter(trial.script.assumed.iter().cloned())].concat();
+        assumed.extend(self.adventure.sleepless_days());
         assumed.extend(self.left_out(&trial.script.unknown_flags)?);
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let totals = trial.run(self.runs, self.seed, self.threads.unwrap_or_else(cores).min(MAX_THREADS), watch)?;
+        let totals = trial.run(self.runs, self.seed, watch)?;
         let [typical, worst] =
             totals.telling_runs().map(|run| self.journals.then(|| journal::replay(&trial, self.seed, run)).transpose());
         let estimates = totals.estimates(&trial);

@@ -93,7 +93,7 @@ impl Totals {
                 true => wilson(mean, runs),
                 false => interval(mean, *squares as f64, runs),
             };
-            Estimate { name, label, share: tally.share, mean, low, high }
+            Estimate { name, label, share: tally.share, runs: runs as u64, mean, low, high }
         };
         trial.tallies.iter().zip(&self.sums).filter(|(_, [runs, ..])| *runs > 0).map(estimate).collect()
     }

@@ -6,6 +6,7 @@ use bivouac_campaign::{Error, Result};
 use bivouac_engine::{Machine, Memory, State, Stop, usual_camp};
 use bivouac_native::{Entry, Plan, Prepared, Runner};
 use bivouac_rules::{Choice, RuleSet};
+use rayon::prelude::*;
 
 use crate::play::{self, Figures, Stage};
 use crate::script::{Act, Errand, Script, Writer};
@@ -86,7 +87,7 @@ impl<'r> Trial<'r> {
     }
 
     /// Run number `n` rolls stream `n` of the seed, and the totals are whole numbers, so threads change nothing.
-    pub fn run(&self, runs: u64, seed: u64, threads: usize, watch: &Watch) -> Result<Totals> {
+    pub fn run(&self, runs: u64, seed: u64, watch: &Watch) -> Result<Totals> {
         let mut plan = Plan::new(self.quiet.clone());
         let entries = self.script.errands.iter().map(|errand| match errand {
             Errand::Function(function) => Ok(plan.function(*function)),
@@ -94,23 +95,15 @@ impl<'r> Trial<'r> {
         });
         let entries = entries.collect::<Result<Vec<_>, Stop>>()?;
         let (prepared, next) = (plan.prepare(runs), AtomicU64::new(0));
-        let work = || {
+        let work = |_| {
             let totals = self.work(&prepared, &entries, seed, watch, || {
                 let first = next.fetch_add(BATCH, Relaxed);
                 Some(first..runs.min(first + BATCH)).filter(|batch| !batch.is_empty() && !watch.is_cancelled())
             });
             totals.inspect_err(|_| next.store(runs, Relaxed))
         };
-        let shares = std::thread::scope(|scope| {
-            // With fewer threads than were asked for, it only takes longer.
-            let helpers = (1..threads.min(runs.div_ceil(BATCH) as usize))
-                .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok());
-            let helpers: Vec<_> = helpers.collect();
-            let own = work();
-            let joined = helpers.into_iter().map(|helper| helper.join());
-            let theirs = joined.map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            theirs.chain([own]).collect::<Result<Vec<_>, Stop>>()
-        });
+        let shares = 0..rayon::current_num_threads().min(runs.div_ceil(BATCH) as usize);
+        let shares = shares.into_par_iter().with_max_len(1).map(work).collect::<Result<Vec<_>, Stop>>();
         if watch.is_cancelled() {
             return Err(Error::refusal("the simulation was cancelled"));
         }

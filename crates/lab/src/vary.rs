@@ -5,6 +5,7 @@ use bivouac_rules::program::Type;
 use bivouac_rules::{Kind, Setting, literal, suggest};
 
 use crate::study::{MAX_RESULTS, no_option};
+use crate::trial::Tally;
 use crate::{Outcome, Report, Study, Tuned, Variant, Watch};
 
 /// The values that `tune` tries across the whole range, before it closes in.
@@ -17,6 +18,7 @@ const USUAL_POINTS: i64 = 10;
 pub struct Target {
     pub figure: String,
     pub mean: f64,
+    is_percentage: bool,
 }
 
 impl Target {
@@ -30,10 +32,31 @@ impl Target {
                 (_, Some(percent)) => number(percent)? / 100.0,
                 _ => number(wanted)?,
             };
-            (mean.is_finite() && mean >= 0.0).then(|| Self { figure: literal::name(figure), mean })
+            (mean.is_finite() && mean >= 0.0).then(|| Self {
+                figure: literal::name(figure),
+                mean,
+                is_percentage: wanted.contains('%'),
+            })
         };
         let remedy = "write it like deaths=1/20, wipes=5% or days-to-finish=16";
         read().ok_or_else(|| Error::BadInput(format!("`{text}` is not a target: {remedy}")))
+    }
+
+    /// The name of the figure that is meant, by its name or its heading.
+    fn figure_among(&self, tallies: &[Tally]) -> Result<String> {
+        let figure = &self.figure;
+        let meant =
+            tallies.iter().find(|Tally { row, .. }| row.name == *figure || literal::name(&row.label) == *figure);
+        let names =
+            |only_shares: bool| tallies.iter().filter(move |one| one.share || !only_shares).map(|one| &*one.row.name);
+        match meant {
+            Some(tally) if self.is_percentage && !tally.share => Err(Error::BadInput(format!(
+                "`{figure}` is counted for each run, so it is no percentage: give a number, or take one of {}",
+                Vec::from_iter(names(true)).join(", ")
+            ))),
+            Some(tally) => Ok(tally.row.name.clone()),
+            None => Err(Error::BadInput(format!("there is no figure `{figure}`: {}", suggest(figure, names(false))))),
+        }
     }
 }
 
@@ -48,8 +71,8 @@ impl Study {
         self.begin(planned.len(), watch)?;
         // A value that the rules do not take is told before any time is spent.
         planned.iter().try_for_each(|(variant, value)| self.compile(&variant.at(option, value)).map(drop))?;
-        let results = planned.iter().map(|(variant, value)| self.outcome_at(variant, option, value, watch));
-        Ok(self.report(Some(option), results.collect::<Result<_>>()?))
+        let results = self.on_all_cores(&planned, |(variant, value)| self.outcome_at(variant, option, value, watch))?;
+        Ok(self.report(Some(option), results))
     }
 
     /// Finds the value of an option that comes nearest to a target. `range` is `FROM..TO`, or empty.
@@ -58,23 +81,24 @@ impl Study {
         self.begin((variants.len() * 2 * FIRST_LOOK as usize).min(MAX_RESULTS), watch)?;
         let mut report = self.report(Some(option), Vec::new());
         for (variant, setting) in variants {
-            let search = Search { study: self, variant, setting: &setting, target, watch };
+            let rules = self.compile(variant)?;
+            let figure = target.figure_among(&self.trial(&rules)?.tallies)?;
+            let search = Search { study: self, variant, setting: &setting, figure: &figure, mean: target.mean, watch };
             let (tried, crossed) = match scale_of(&setting) {
                 Some(ty) if !range.contains(',') => search.narrow(ty, range)?,
-                _ => (listed(&setting, range)?.iter().map(|value| search.at(value)).collect::<Result<_>>()?, false),
+                _ => (search.at_each(&listed(&setting, range)?)?, false),
             };
-            let nearest = tried.iter().min_by(|one, other| one.miss.abs().total_cmp(&other.miss.abs()));
-            report.tuned.extend(nearest.and_then(|Probe { outcome, .. }| {
-                let reached = outcome.estimate(&target.figure)?.clone();
-                Some(Tuned {
-                    rules: variant.label.clone(),
-                    figure: target.figure.clone(),
-                    target: target.mean,
-                    value: outcome.value.clone()?,
-                    met: crossed || (reached.low..=reached.high).contains(&target.mean),
-                    reached,
-                })
-            }));
+            let measured = tried.iter().filter_map(|probe| Some((probe.miss?.abs(), &probe.outcome)));
+            let nearest = measured.min_by(|one, other| one.0.total_cmp(&other.0));
+            let found = nearest.and_then(|(_, outcome)| outcome.value.clone().zip(outcome.estimate(&figure).cloned()));
+            let Some((value, reached)) = found else {
+                let rules = &variant.label;
+                return Err(Error::refusal(format!(
+                    "under {rules}, no run has a `{figure}` at any value of `{option}` that was tried: take another range"
+                )));
+            };
+            let met = crossed || (reached.low..=reached.high).contains(&target.mean);
+            report.tuned.push(Tuned { rules: variant.label.clone(), figure, target: target.mean, value, reached, met });
             report.results.extend(tried.into_iter().map(|probe| probe.outcome));
         }
         Ok(report)
@@ -109,26 +133,23 @@ struct Search<'a> {
     study: &'a Study,
     variant: &'a Variant,
     setting: &'a Setting,
-    target: &'a Target,
+    figure: &'a str,
+    mean: f64,
     watch: &'a Watch,
 }
 
 struct Probe {
     outcome: Outcome,
-    /// How far above the target it came.
-    miss: f64,
+    /// How far above the target it came. Absent if no run had the figure, as when none finished.
+    miss: Option<f64>,
 }
 
 impl Search<'_> {
-    fn at(&self, value: &str) -> Result<Probe> {
-        let outcome = self.study.outcome_at(self.variant, &self.setting.name, value, self.watch)?;
-        let figure = &self.target.figure;
-        match outcome.mean.get(figure) {
-            Some(mean) => Ok(Probe { miss: mean - self.target.mean, outcome }),
-            None => {
-                Err(Error::BadInput(format!("there is no figure `{figure}`: {}", suggest(figure, outcome.mean.keys()))))
-            }
-        }
+    fn at_each(&self, values: &[String]) -> Result<Vec<Probe>> {
+        self.study.on_all_cores(values, |value| {
+            let outcome = self.study.outcome_at(self.variant, &self.setting.name, value, self.watch)?;
+            Ok(Probe { miss: outcome.mean.get(self.figure).map(|mean| mean - self.mean), outcome })
+        })
     }
 
     /// Looks across the range, and then halves the first stretch in which the target is crossed. Every value is tried
@@ -139,14 +160,17 @@ impl Search<'_> {
         let mut waiting = Vec::from_iter((0..FIRST_LOOK).map(|at| from + (to - from) * at / (FIRST_LOOK - 1)));
         waiting.dedup();
         loop {
-            for value in waiting.drain(..) {
-                tried.insert(value, self.at(&literal::write(value, ty, &[]))?);
-            }
-            let mut pairs = tried.iter().zip(tried.iter().skip(1));
-            let crossing = pairs.find(|((_, low), (_, high))| (low.miss > 0.0) != (high.miss > 0.0));
-            match crossing.map(|((low, _), (high, _))| (*low, *high)) {
+            let written = Vec::from_iter(waiting.iter().map(|value| literal::write(*value, ty, &[])));
+            tried.extend(waiting.drain(..).zip(self.at_each(&written)?));
+            let sides =
+                tried.iter().map(|(value, probe): (&i64, &Probe)| (*value, probe.miss.is_none_or(|miss| miss > 0.0)));
+            let crossing = sides.clone().zip(sides.skip(1)).find(|(low, high)| low.1 != high.1);
+            match crossing.map(|(low, high)| (low.0, high.0)) {
                 Some((low, high)) if high - low > 1 => waiting.push(low.midpoint(high)),
-                crossing => return Ok((tried.into_values().collect(), crossing.is_some())),
+                crossing => {
+                    let is_real = crossing.is_some_and(|(low, high)| tried[&low].miss.and(tried[&high].miss).is_some());
+                    return Ok((tried.into_values().collect(), is_real));
+                }
             }
         }
     }

@@ -61,6 +61,12 @@ pub(crate) struct Step {
     pub span: Range<usize>,
 }
 
+impl Step {
+    pub fn is_rest(&self) -> bool {
+        matches!(self.what, What::Rest(_) | What::Camp(_) | What::Downtime(..))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum What {
     SetFight { rounds: i64, attacks: i64, to_hit: i64, damage: Dice, of: Option<Word> },
@@ -122,6 +128,18 @@ impl Adventure {
     /// The file, as it was written.
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    /// Says so if one day runs into the next with no rest between, which is more often a slip than meant.
+    pub(crate) fn sleepless_days(&self) -> Option<String> {
+        let has_next = |(at, day): &(usize, &Day)| day.repeat > 1 || at + 1 < self.days.len();
+        let (at, _) =
+            self.days.iter().enumerate().filter(has_next).find(|(_, day)| !day.steps.iter().any(Step::is_rest))?;
+        let remedy = "end it with `{ camp = \"wilds\" }` unless that is meant";
+        Some(format!(
+            "Number {} of the adventure's `[[days]]` has no night, so nobody sleeps before the next: {remedy}",
+            at + 1
+        ))
     }
 
     pub(crate) fn error(&self, span: &Range<usize>, message: impl Into<String>) -> Error {

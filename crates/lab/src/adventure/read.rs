@@ -18,7 +18,11 @@ pub(super) fn adventure(source: &Source) -> Reading<Adventure> {
         return Err(Fault::at(&(0..0), "this adventure is over 1 MiB: say what recurs once, with `repeat`"));
     }
     let table = DeTable::parse(&source.text).map_err(|error| {
-        let message = format!("{}: texts go in \"quotes\", and each step in {{ braces }}", error.message());
+        let remedy = match source.text.lines().any(|line| line.starts_with("```")) {
+            true => "delete the lines of ``` that came from the page it was copied from",
+            false => "texts go in \"quotes\", and each step in { braces }",
+        };
+        let message = format!("{}: {remedy}", error.message());
         Fault::at(&error.span().unwrap_or(0..0), message)
     })?;
     let mut top = Fields::of(table.into_inner(), 0..0);

@@ -40,6 +40,8 @@ impl Report {
             div.lab-report {
                 p.quiet { (self.about) " " (self.caption()) "." }
                 @for tuned in &self.tuned { p.verdict { (tuned.sentence(self.varied.as_deref().unwrap_or_default())) } }
+                @let assumed = self.assumptions();
+                @if !assumed.is_empty() { ul.quiet aria-label="Assumed" { @for line in assumed { li { (with_code(&line)) "." } } } }
                 h2 { "How it ends" }
                 p.quiet { "Means for one run and the whole party. ± is the 95% confidence interval." }
                 (self.table(&main, "How it ends"))
@@ -58,8 +60,6 @@ impl Report {
                         @if let Some(run) = run { (journal(&format!("{}: {which}", result.title()), run)) }
                     }
                 }
-                @let assumed = self.assumptions();
-                @if !assumed.is_empty() { h2 { "Assumed" } ul { @for line in assumed { li { (line) "." } } } }
             }
         }
     }
@@ -119,6 +119,11 @@ impl Report {
     }
 }
 
+/// Sets as code whatever stands between backticks.
+fn with_code(line: &str) -> Markup {
+    html! { @for (at, part) in line.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
 fn harm(result: &Outcome) -> Markup {
     html! {
         div.harm {
@@ -130,12 +135,9 @@ fn harm(result: &Outcome) -> Markup {
 }
 
 fn journal(title: &str, journal: &Journal) -> Markup {
-    let total = |name: &str| journal.totals.get(name).copied().unwrap_or_default();
     html! {
         details.lab-run {
-            summary {
-                (title) " " small { "deaths " (total("deaths")) ", falls " (total("downs")) ", days " (total("days")) }
-            }
+            summary { (title) " " small { (journal.toll()) } }
             @for day in &journal.days {
                 h3 { (day.title()) }
                 ul {

@@ -1,6 +1,6 @@
 //! Sweeps, tuning, threads and output.
 
-use bivouac_lab::{Adventure, Target, Watch};
+use bivouac_lab::{Adventure, Harm, Target, Watch};
 
 use crate::{complaint, day, only, ours, read, set, study};
 
@@ -44,10 +44,46 @@ fn tuning_finds_the_value_that_the_arithmetic_gives() {
     // With +2 against the DC plus 1, a DC of 12 fails on 1 to 10.
     let found = tune("", "exhaustion-gained=1/2").unwrap().tuned.remove(0);
     assert_eq!((found.value.as_str(), found.met), ("12", true));
-    let found = tune("0..4", "exhaustion-gained=90%").unwrap().tuned.remove(0);
+    let found = tune("0..4", "Exhaustion gained=0.9").unwrap().tuned.remove(0);
     assert_eq!((found.value.as_str(), found.met), ("4", false));
     assert!(tune("", "death=1").unwrap_err().to_string().contains("did you mean `deaths`?"));
+    assert!(tune("", "deaths=5%").unwrap_err().to_string().contains("any-death"));
     assert!(["deaths", "deaths=1/0", "deaths=-1", "deaths=NaN"].iter().all(|text| Target::read(text).is_err()));
+}
+
+#[test]
+fn tuning_goes_on_past_values_at_which_nobody_finishes() {
+    let hazard = "{ hazard = 'deadly', dc = 100 }";
+    let study = study(day(&format!("{hazard}, {hazard}, {{ wait = '1h' }}")), "srd-2014", 20);
+    let tune = |range| study.tune("foe-damage", range, &Target::read("days-to-finish=1").unwrap(), &Watch::default());
+    let report = tune("0..1000").unwrap();
+    assert!(report.results.last().unwrap().estimate("days-to-finish").is_none());
+    assert_eq!((report.tuned[0].value.as_str(), report.tuned[0].met), ("0", true));
+    assert!(tune("999..1000").unwrap_err().to_string().contains("no run has a `days-to-finish`"));
+}
+
+#[test]
+fn a_report_says_who_was_sent_and_what_looks_like_a_slip() {
+    let adventure = read("[[days]]\nrepeat = 2\nsteps = [{ travel = '1h' }]").unwrap();
+    let casters = ["Ana", "Bo"].map(|name| format!("add {name} --max-hp 20 --hit-dice 3d6 --slots 2"));
+    let lines = [TOM, &casters[0], &casters[1], "add Cy --max-hp 9 --hit-dice d8", "damage Tom 35", "away Cy"];
+    let study = ours(adventure, "srd-2014", &lines, 1);
+    let report = study.simulate(&Watch::default()).unwrap();
+    assert!(report.caption().ends_with("Tom (HP 5/40), Ana, Bo, Cy (away, so left behind)"), "{}", report.caption());
+    let assumed = report.assumptions().join("\n");
+    assert!(assumed.contains("has no night") && assumed.contains("Ana is taken to be the healer"), "{assumed}");
+    assert_eq!(report.results[0].estimates[0].margin(), "(one run)");
+    assert!(!only(&set(study.clone(), "tactic-healer", "Bo")).assumed.concat().contains("healer"));
+    assert!(complaint(&set(study, "tactic-healer", "Tom")).contains("one of Ana, Bo"));
+}
+
+#[test]
+fn harm_is_put_down_to_the_rule_that_did_it() {
+    let nights = read("[[days]]\nrepeat = 12\nsteps = [{ camp = 'dungeon', meal = 'subpar' }]").unwrap();
+    let harm = only(&study(nights, "adventurers-fatigue", 20)).harm;
+    let blamed =
+        |amount: fn(&Harm) -> f64| Vec::from_iter(harm.iter().filter(|one| amount(one) > 0.0).map(|one| &*one.rule));
+    assert_eq!((blamed(|one| one.injuries), blamed(|one| one.exhaustion)), (vec!["AF5"], vec!["AF11"]));
 }
 
 #[test]
@@ -64,6 +100,7 @@ fn what_cannot_be_done_is_refused_at_once() {
 fn what_was_never_seen_still_has_an_interval() {
     let wipes = only(&study(day(""), "srd-2014", 100)).estimate("wipes").unwrap().clone();
     assert_eq!((wipes.mean, wipes.low, (wipes.high * 1000.0).round()), (0.0, 0.0, 37.0));
+    assert_eq!(wipes.margin(), "(0 to 4%)");
 }
 
 #[test]

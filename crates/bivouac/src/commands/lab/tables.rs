@@ -20,6 +20,10 @@ pub enum Told {
 
 pub fn report(screen: &mut Screen, report: &Report, days: bool, told: Option<Told>) {
     screen.hanging("", Text::bold(&report.adventure) + ": " + report.caption());
+    report.assumptions().iter().for_each(|line| screen.hanging("", Text::dim(&format!("{line}."))));
+    for tuned in &report.tuned {
+        heading(screen, &tuned.sentence(report.varied.as_deref().unwrap_or_default()));
+    }
     match &report.results[..] {
         [only] => alone(screen, only),
         _ => side_by_side(screen, report),
@@ -34,11 +38,7 @@ pub fn report(screen: &mut Screen, report: &Report, days: bool, told: Option<Tol
         }
     }
     screen.line("");
-    report.assumptions().iter().for_each(|line| screen.hanging("", Text::dim(&format!("{line}."))));
     screen.hanging("", Text::dim("Means are for a run and the whole party; ± is the 95% confidence interval."));
-    for tuned in &report.tuned {
-        screen.hanging("", Text::bold(&tuned.sentence(report.varied.as_deref().unwrap_or_default())));
-    }
 }
 
 fn heading(screen: &mut Screen, text: &str) {
@@ -131,7 +131,7 @@ fn day_by_day(screen: &mut Screen, result: &Outcome, series: &Series) {
 }
 
 fn journal(screen: &mut Screen, title: &str, journal: &Journal) {
-    heading(screen, title);
+    heading(screen, &format!("{title} ({})", journal.toll()));
     for day in &journal.days {
         screen.line(Text::styled(NAME, &day.title()));
         for line in &day.lines {
