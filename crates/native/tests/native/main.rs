@@ -1,5 +1,6 @@
 mod agreement;
 mod faults;
+mod shortcuts;
 mod sums;
 
 use bivouac_engine::{Answer, Asks, Call, Machine, Question, State};
