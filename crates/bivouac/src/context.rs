@@ -1,14 +1,14 @@
 //! What every command is given: the campaign, the screen, and the way to write.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bivouac_campaign::{Campaign, Error, Receipt, Request, Result};
+use bivouac_campaign::{Campaign, Error, Receipt, Request, Result, words};
 use serde::Serialize;
 
 use crate::prompt::Prompter;
 use crate::screen::Screen;
-use crate::story;
+use crate::{files, story};
 
 pub struct Context {
     /// Where the campaign is, or is to be.
@@ -47,7 +47,7 @@ impl Context {
     }
 
     pub fn campaign(&mut self) -> Result<&mut Campaign> {
-        let campaign = self.campaign.take().map_or_else(|| Campaign::open(&self.path), Ok)?;
+        let campaign = self.campaign.take().map_or_else(|| open(&self.path), Ok)?;
         Ok(self.campaign.insert(campaign))
     }
 
@@ -58,10 +58,10 @@ impl Context {
 
     /// Prints `value` with `--json`, and else has `draw` show it.
     pub fn show<T: Serialize>(&mut self, value: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result<()> {
-        let json = || serde_json::to_value(value).map_err(|cause| Error::File(format!("cannot write JSON: {cause}")));
+        let unwritable = |cause| Error::File(format!("cannot write JSON: {cause}"));
         match &mut self.gathered {
-            Some(gathered) => gathered.push(json()?),
-            None if self.json => self.screen.json(&json()?),
+            Some(gathered) => gathered.push(serde_json::to_value(value).map_err(unwritable)?),
+            None if self.json => self.screen.json(&serde_json::to_string_pretty(value).map_err(unwritable)?),
             None => draw(&mut self.screen, value),
         }
         Ok(())
@@ -86,6 +86,18 @@ impl Context {
         self.show(&receipt, |screen, receipt| story::receipt(screen, receipt, &notes))?;
         Ok(receipt)
     }
+}
+
+/// Whoever began in the browser has not seen where their campaign is.
+fn open(path: &Path) -> Result<Campaign> {
+    Campaign::open(path).map_err(|error| {
+        let shelf = files::shelf().into_iter().flat_map(|folder| bivouac_web::campaigns_in(&folder).into_values());
+        let flag = |path: PathBuf| format!("\n  --campaign {}", words::join(&[path.display().to_string()]));
+        match String::from_iter(shelf.map(flag)) {
+            listed if listed.is_empty() || path.exists() => error,
+            listed => Error::BadInput(format!("{error}. The web table has these:{listed}")),
+        }
+    })
 }
 
 /// Takes `--flag VALUE` or `--flag=VALUE` out of the words. Which commands there are depends on `--campaign`,

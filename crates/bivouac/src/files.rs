@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use bivouac_campaign::{Error, Result, make_file};
 use bivouac_exchange::{MAX_FILE_BYTES, check_size};
 use bivouac_rulebook::Rulebook;
+use etcetera::BaseStrategy;
 
 pub fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|cause| unreadable(path, cause))
@@ -30,6 +31,11 @@ pub fn make(path: &Path, fill: impl FnOnce(File) -> Result<()>) -> Result<()> {
 
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     make(path, |mut file| file.write_all(bytes).map_err(|cause| unwritable(path, cause)))
+}
+
+/// The folder in which the web table keeps campaigns, unless it is given another.
+pub fn shelf() -> Option<PathBuf> {
+    Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("bivouac"))
 }
 
 /// Whether this stands for standard output in place of a file's name.

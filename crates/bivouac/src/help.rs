@@ -2,7 +2,7 @@
 
 use bivouac_campaign::Result;
 use bivouac_campaign::words::{self, JournalCommand, Switches};
-use bivouac_rules::{Action, Input, Outline};
+use bivouac_rules::{Action, Input, Kind, Outline};
 use clap::{Args, Command, Subcommand};
 
 use crate::commands::{self, BUILT_IN, JOURNAL, SECTIONS};
@@ -44,7 +44,7 @@ pub fn show(context: &mut Context, words: &[String]) -> Result<()> {
     let family = outline.actions.iter().filter(|action| action.name.split(' ').next() == Some(first));
     let rows: Vec<_> = family.map(|action| row(&action.name, &action.about)).collect();
     if rows.is_empty() {
-        return Err(commands::unknown(outline, words));
+        return Err(crate::mistakes::unknown(context, words));
     }
     screen.table("", rows);
     Ok(())
@@ -81,6 +81,9 @@ fn about(input: &Input) -> String {
 
 fn explanation(input: &Input) -> String {
     let mut text = about(input);
+    if input.kind == Kind::Characters && input.positional {
+        text += ": a name, several as Tom,Ana, or `all`";
+    }
     text.extend(input.default.iter().map(|default| format!(" [default: {default}]")));
     match input.choices.iter().all(|choice| choice.about.is_empty()) {
         true if input.choices.iter().all(|choice| input.form.contains(&choice.name)) => {}

@@ -4,6 +4,7 @@ mod context;
 mod files;
 mod help;
 mod histogram;
+mod mistakes;
 mod prompt;
 mod screen;
 mod story;
@@ -54,9 +55,9 @@ fn complain(error: &Error, json: bool) {
     };
     let message = error.to_string();
     if json {
-        screen.json(
-            &serde_json::json!({ "error": message, "status": error.status(), "rule": rule, "forceable": forceable }),
-        );
+        let told =
+            serde_json::json!({ "error": message, "status": error.status(), "rule": rule, "forceable": forceable });
+        screen.json(&format!("{told:#}"));
     } else {
         let label = if error.status() == 1 { "refused: " } else { "error: " };
         let mut lines = message.trim_start_matches("error: ").lines();

@@ -79,6 +79,7 @@ fn pose(screen: &mut Screen, question: &Question) {
 fn how_to_roll(roll: &Roll) -> String {
     let Roll { count, sides, plus, .. } = *roll;
     let keep = match roll.keep {
+        _ if count == 1 => "",
         Keep::Sum => "",
         Keep::Highest => " (the highest counts)",
         Keep::Lowest => " (the lowest counts)",
@@ -94,6 +95,10 @@ fn numbered(choices: &[Choice]) -> bool {
     choices.iter().all(|choice| choice.name.parse::<i64>().is_err())
 }
 
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
 /// `None` leaves it to the generator, or to the default.
 fn understand(question: &Question, line: &str) -> Result<Option<Answer>> {
     let line = line.to_lowercase();
@@ -101,10 +106,13 @@ fn understand(question: &Question, line: &str) -> Result<Option<Answer>> {
         _ if line.is_empty() => return Ok(None),
         Asks::Roll(_) if ["r", "roll", "roll for me"].contains(&line.as_str()) => return Ok(None),
         Asks::Roll(_) => None,
-        Asks::Choice { choices, .. } => {
-            let begun: Vec<_> = choices.iter().filter(|choice| choice.name.to_lowercase().starts_with(&line)).collect();
+        Asks::Choice { choices, default } => {
+            let begun = only(choices.iter().filter(|choice| choice.name.to_lowercase().starts_with(&line)));
             let by_number = line.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
-            by_number.or((begun.len() == 1).then(|| begun[0])).filter(|_| numbered(choices))
+            // A default spends nothing, so where there is one other choice, that is what "yes" means.
+            let other = only(choices.iter().filter(|choice| choice.name != *default));
+            let agreed = other.filter(|_| ["y", "yes"].contains(&line.as_str()));
+            by_number.or(begun).filter(|_| numbered(choices)).or(agreed)
         }
     };
     read_answer(question, meant.map_or(&line, |choice| &choice.name)).map(Some)

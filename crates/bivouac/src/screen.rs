@@ -75,9 +75,10 @@ impl Screen {
         }
     }
 
-    pub fn json(&mut self, value: &serde_json::Value) {
+    /// Takes JSON as text.
+    pub fn json(&mut self, json: &str) {
         // JSON itself lets the upper control characters through.
-        for letter in format!("{value:#}\n").chars() {
+        for letter in json.chars().chain(['\n']) {
             match letter != '\n' && is_unsafe(letter) {
                 true => self.pending += &format!("\\u{:04x}", u32::from(letter)),
                 false => self.pending.push(letter),

@@ -17,6 +17,8 @@ pub(crate) struct Policy {
     dice: Dice,
     /// Every answer so far.
     pub used: Vec<Given>,
+    /// The choices that took their default because nobody was there to ask, once for each character and name.
+    pub unasked: Vec<Question>,
     /// Why the last question got no answer, unless it is to be asked.
     pub failure: Option<Error>,
 }
@@ -97,6 +99,7 @@ impl Policy {
             missing: if forced { Missing::Generate } else { Missing::Unforced },
             dice: Dice::of(generator),
             used: Vec::new(),
+            unasked: Vec::new(),
             failure: None,
         }
     }
@@ -146,6 +149,12 @@ impl Policy {
                 if roll.real && !question.for_gm && matches!(self.missing, Missing::Refuse | Missing::Unforced) =>
             {
                 Err(unrolled(question, roll))
+            }
+            Asks::Choice { .. } if self.missing == Missing::Refuse => {
+                if !self.unasked.iter().any(|known| known.who == question.who && known.name == question.name) {
+                    self.unasked.push(question.clone());
+                }
+                Ok(Some(self.unaided(question)))
             }
             _ => Ok(Some(self.unaided(question))),
         }

@@ -56,10 +56,15 @@ fn of_sheet(old: &Sheet, new: &Sheet, secret: bool) -> Vec<String> {
         let (was, is) = (texts(old), texts(new));
         let only_in = |texts: &[String], others: &[String]| {
             let own: Vec<_> = texts.iter().filter(|text| !others.contains(text) && !text.is_empty()).cloned().collect();
-            if own.is_empty() { "none".to_owned() } else { own.join(", ") }
+            own.join(", ")
         };
-        let (from, to) = (only_in(&was, &is), only_in(&is, &was));
-        changed.extend((from != to).then(|| format!("{label} {from} → {to}")));
+        // A sheet leaves out what is ordinary, and has no word for it.
+        changed.extend(match (only_in(&was, &is), only_in(&is, &was)) {
+            (from, to) if from == to => None,
+            (from, to) if from.is_empty() => Some(format!("{label} now {to}")),
+            (from, to) if to.is_empty() => Some(format!("{label} no longer {from}")),
+            (from, to) => Some(format!("{label} {from} → {to}")),
+        });
     }
     changed
 }

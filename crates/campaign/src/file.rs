@@ -166,6 +166,10 @@ pub fn make_file(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<
     }
     let failed = |cause: io::Error| match cause.kind() {
         io::ErrorKind::AlreadyExists => taken(),
+        io::ErrorKind::NotFound => Error::File(format!(
+            "there is no folder {}: make it first, or pick another place",
+            path.parent().unwrap_or(path).display()
+        )),
         _ => failure(path, cause),
     };
     let whole = std::path::absolute(path).map_err(failed)?;

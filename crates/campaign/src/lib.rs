@@ -1,6 +1,7 @@
 //! The SQLite journal, and the one write path: run, undo, amend.
 mod amend;
 mod answers;
+mod asides;
 pub mod cases;
 mod compiled;
 pub mod demo;
@@ -23,6 +24,7 @@ mod write;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+pub use asides::unasked;
 pub use entry::*;
 pub use error::{Error, Result};
 pub use file::{FORMAT, free_name, make_file};

@@ -7,7 +7,7 @@ use bivouac_engine::{Note, NoteKind, Outcome, Stop};
 
 use crate::answers::Policy;
 use crate::compiled::Edition;
-use crate::{Campaign, Command, Entry, Error, Result, Snapshot, remark};
+use crate::{Campaign, Command, Entry, Error, Result, Snapshot, asides, remark};
 
 /// One write as it is worked out.
 pub(crate) struct Play<'a> {
@@ -35,10 +35,16 @@ impl<'a> Play<'a> {
         let mut notes = Vec::new();
         match &mut entry.command {
             Command::Act(calls) => {
-                for call in calls {
+                for call in calls.iter_mut() {
                     call.force |= entry.forced;
                     let result = bivouac_engine::run(&self.now.rules, &self.now.state, call, &mut policy);
                     self.accept(result, &mut policy, &mut notes)?;
+                    notes.extend(
+                        policy.unasked.drain(..).filter_map(|choice| asides::unasked(&self.now, call, &choice)),
+                    );
+                }
+                if let ([call], []) = (&calls[..], &entry.remarks[..]) {
+                    notes.extend(asides::of_sheet(&before, &self.now, call));
                 }
             }
             Command::Rules(change) => {

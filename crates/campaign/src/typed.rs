@@ -15,7 +15,8 @@ pub struct Known(Vec<Typed>);
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Typed {
     who: Option<u32>,
-    name: String,
+    /// Absent for faces that go to whichever roll a character makes next.
+    name: Option<String>,
     of_roll: bool,
     values: VecDeque<String>,
 }
@@ -25,8 +26,8 @@ impl Known {
         let rolls = request.rolls.iter().map(|text| Typed::read(text, true, before));
         let choices = request.choices.iter().map(|text| Typed::read(text, false, before));
         let mut typed: Vec<_> = rolls.chain(choices).collect::<Result<_>>()?;
-        // What is meant for one character goes before what is meant for anyone.
-        typed.sort_by_key(|typed| typed.who.is_none());
+        // What is meant for one character goes before what is meant for anyone, and likewise for one roll.
+        typed.sort_by_key(|typed| (typed.name.is_none(), typed.who.is_none()));
         Ok(Self(typed))
     }
 
@@ -43,20 +44,16 @@ impl Known {
         self.0.iter().filter(|typed| !typed.values.is_empty()).map(|typed| {
             let who = typed.who.unwrap_or(PARTY);
             let whose = state.name(who).map(|name| format!("{name}'s ")).unwrap_or_default();
+            let what = typed.name.as_ref().map_or("dice".to_owned(), |name| format!("`{name}`"));
             let values = Vec::from(typed.values.clone()).join(", ");
-            remark(
-                NoteKind::Warning,
-                who,
-                state,
-                format!("Left over and not used, of {whose}`{}`: {values}", typed.name),
-            )
+            remark(NoteKind::Warning, who, state, format!("Left over and not used, of {whose}{what}: {values}"))
         })
     }
 
-    /// The rolls that are left: whose, if a name was typed, which, and what came up.
+    /// The named rolls that are left: whose, if that was typed, which, and what came up.
     pub(crate) fn rolls(&self) -> impl Iterator<Item = (Option<u32>, &String, Option<Answer>)> {
-        let rolls = self.0.iter().filter(|typed| typed.of_roll);
-        rolls.flat_map(|typed| typed.values.iter().map(|value| (typed.who, &typed.name, read_roll(value))))
+        let named = self.0.iter().filter(|typed| typed.of_roll).filter_map(|typed| Some((typed, typed.name.as_ref()?)));
+        named.flat_map(|(typed, name)| typed.values.iter().map(move |value| (typed.who, name, read_roll(value))))
     }
 
     /// Takes the answer to a question, if one was typed. A roll of several dice may get only some of its faces.
@@ -80,7 +77,8 @@ impl Known {
     fn next_typed(&mut self, question: &Question) -> Option<String> {
         let of_roll = matches!(question.asks, Asks::Roll(_));
         let fits = |typed: &&mut Typed| {
-            typed.of_roll == of_roll && typed.name == question.name && typed.who.is_none_or(|who| who == question.who)
+            let named = typed.name.as_ref().map_or(!question.for_gm, |name| *name == question.name);
+            typed.of_roll == of_roll && named && typed.who.is_none_or(|who| who == question.who)
         };
         self.0.iter_mut().filter(fits).find_map(|typed| typed.values.pop_front())
     }
@@ -89,14 +87,19 @@ impl Known {
 impl Typed {
     fn read(text: &str, of_roll: bool, before: &Snapshot) -> Result<Self> {
         let form = if of_roll { "--roll [WHO:]ROLL=FACE,FACE" } else { "--answer [WHO:]QUESTION=CHOICE" };
-        let (whose, values) =
-            text.rsplit_once('=').ok_or_else(|| Error::BadInput(format!("`{text}` has no `=`: write {form}")))?;
+        let list = |values: &str| VecDeque::from_iter(values.split(',').map(|value| value.trim().to_owned()));
+        let Some((whose, values)) = text.rsplit_once('=') else {
+            return match of_roll && list(text).iter().all(|value| read_roll(value).is_some()) {
+                true => Ok(Self { who: None, name: None, of_roll, values: list(text) }),
+                false => Err(Error::BadInput(format!("`{text}` has no `=`: write {form}"))),
+            };
+        };
         let (who, name) = match whose.rsplit_once(':') {
             Some((who, name)) => (Some(before.number_of(who)?), name),
             None => (None, whose),
         };
         let name = name.trim().to_lowercase();
-        let values: VecDeque<_> = values.split(',').map(|value| value.trim().to_owned()).collect();
+        let values = list(values);
         if name.is_empty() || values.iter().any(String::is_empty) {
             return Err(Error::BadInput(format!("something is left out of `{text}`: write {form}")));
         }
@@ -109,7 +112,7 @@ impl Typed {
         }
         match values.iter().find(|value| of_roll && read_roll(value).is_none()) {
             Some(value) => Err(no_roll(value)),
-            None => Ok(Self { who, name, of_roll, values }),
+            None => Ok(Self { who, name: Some(name), of_roll, values }),
         }
     }
 }

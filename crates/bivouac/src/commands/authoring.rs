@@ -50,7 +50,9 @@ impl Authoring {
             Self::New { name, from } => new(context, &name, &from),
             Self::Check { files, strict } => check(context, &files, strict),
             Self::Diff { sides } => diff(context, &sides),
-            Self::Schema => context.show(&bivouac_rulebook::json_schema(), |screen, schema| screen.json(schema)),
+            Self::Schema => {
+                context.show(&bivouac_rulebook::json_schema(), |screen, schema| screen.json(&format!("{schema:#}")))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::files;
 /// Copy the campaign, safely even while it is being played
 #[derive(clap::Args)]
 pub struct Backup {
-    /// A name ending in .json gets JSON, which `new --from` reads [default: one beside the campaign]
+    /// A name ending in .json gets JSON. `new --from` brings either kind back [default: one beside the campaign]
     file: Option<PathBuf>,
 }
 

@@ -4,12 +4,13 @@
 use std::collections::BTreeMap;
 
 use bivouac_campaign::{Error, Result};
+use bivouac_lab::adventure::SHIPPED;
 use bivouac_rulebook::Rulebook;
-use bivouac_rules::{Action, Kind, ModuleKind, Setup};
+use bivouac_rules::{Action, Input, Kind, ModuleKind, Setup};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, Command, ValueHint};
 
-use super::{BUILT_IN, BuiltIn, Run};
+use super::{BUILT_IN, Run};
 use crate::context::Context;
 use crate::help;
 
@@ -51,11 +52,15 @@ fn man(tree: Command, page: &mut Vec<u8>) -> std::io::Result<()> {
     for outer in tree.get_subcommands() {
         let inner = outer.get_subcommands().map(|inner| (format!("{} {}", outer.get_name(), inner.get_name()), inner));
         for (name, command) in [(outer.get_name().to_owned(), outer)].into_iter().chain(inner) {
-            // The flags of every write are told once, above.
-            let own = command
-                .clone()
-                .disable_help_flag(true)
-                .mut_args(|arg| if arg.is_global_set() { arg.hide(true) } else { arg });
+            // The flags of every write are told once, above, and long lists of choices by `--help`.
+            let mut own = command.clone().disable_help_flag(true).mut_args(|arg| {
+                let hidden = arg.is_global_set() || arg.is_hide_set();
+                arg.long_help(None).hide(hidden)
+            });
+            own.set_bin_name(format!("bivouac {name}"));
+            let usage = own.render_usage().to_string();
+            let about = own.get_about().map(ToString::to_string).unwrap_or_default();
+            let own = own.long_about(format!("{about}\n\n{usage}"));
             let (own, mut section) = (clap_mangen::Man::new(own), Vec::new());
             own.render_description_section(&mut section)?;
             own.render_options_section(&mut section)?;
@@ -71,12 +76,17 @@ fn tree() -> Result<Command> {
     let mut commands: BTreeMap<String, Command> = BTreeMap::new();
     for action in actions().values() {
         let command = help::described(action)?.mut_args(|arg| {
-            match action.inputs.iter().find(|input| input.kind == Kind::Choice && arg.get_id() == input.name.as_str()) {
-                Some(input) => arg
-                    .value_parser(PossibleValuesParser::new(input.choices.iter().map(|choice| choice.name.clone())))
-                    .hide_possible_values(true),
-                None => arg,
+            match action.inputs.iter().find(|input| arg.get_id() == input.name.as_str()) {
+                Some(input) if input.kind == Kind::Choice => {
+                    offering(arg, input.choices.iter().map(|choice| choice.name.clone()))
+                }
+                _ => arg,
             }
+        });
+        let command = command.mut_args(|arg| {
+            let needed = |input: &Input| input.positional && input.required && arg.get_id() == input.name.as_str();
+            let required = action.inputs.iter().any(needed);
+            arg.required(required)
         });
         let (first, command) = match action.name.split_once(' ') {
             Some((first, _)) => {
@@ -86,7 +96,16 @@ fn tree() -> Result<Command> {
         };
         commands.insert(first.to_owned(), command);
     }
-    let own = BUILT_IN.iter().map(BuiltIn::command).chain(help::journal_commands());
+    let headers = Rulebook::built_in().headers();
+    let ids = |kind| headers.iter().filter(move |header| header.kind == kind).map(|header| header.id.clone());
+    let offer_built_in = |arg: Arg| match arg.get_id().as_str() {
+        "rules" => offering(arg, ids(ModuleKind::RuleSet)),
+        "with" | "without" => offering(arg, ids(ModuleKind::Module)),
+        "adventure" => offering(arg, SHIPPED.iter().map(|(id, _)| (*id).to_owned())),
+        _ => arg,
+    };
+    let own =
+        BUILT_IN.iter().map(|built_in| built_in.command().mut_args(offer_built_in)).chain(help::journal_commands());
     commands.extend(own.map(|command| (command.get_name().to_owned(), command)));
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).global(true);
     Ok(Command::new("bivouac")
@@ -96,6 +115,11 @@ fn tree() -> Result<Command> {
         .arg(flag("campaign", "The campaign file").value_name("FILE").value_hint(ValueHint::FilePath))
         .arg(flag("json", "Print JSON").action(ArgAction::SetTrue))
         .subcommands(commands.into_values()))
+}
+
+/// Has a shell complete these words.
+fn offering(arg: Arg, words: impl Iterator<Item = String>) -> Arg {
+    arg.value_parser(PossibleValuesParser::new(words)).hide_possible_values(true)
 }
 
 /// Every action of every rule set, alone and with each module, with the flags that any of them gives it.

@@ -19,11 +19,11 @@ mod why;
 
 use bivouac_campaign::words::{self, Files, JournalCommand, RulesCommand};
 use bivouac_campaign::{Error, Result};
-use bivouac_rules::Outline;
 use clap::{ArgMatches, Args, Command, Subcommand};
 
 use crate::context::Context;
 use crate::help;
+use crate::mistakes::{check_complete, unknown};
 
 const LOOK: &str = "Look";
 pub const JOURNAL: &str = "The journal";
@@ -123,9 +123,11 @@ fn route(context: &mut Context, words: &[String]) -> Result<()> {
             }
             let rules = context.campaign()?.rule_set()?;
             if !JournalCommand::has_subcommand(first) && words::find_action(&rules.outline, command).is_none() {
-                return Err(unknown(&rules.outline, command));
+                return Err(unknown(context, command));
             }
-            context.write(words::parse_with(&rules.outline, words, Files::Read)?).map(drop)
+            let request = words::parse_with(&rules.outline, words, Files::Read)?;
+            check_complete(&rules.outline, &request.command)?;
+            context.write(request).map(drop)
         }
     }
 }
@@ -139,12 +141,8 @@ fn find(words: &[String]) -> Option<&'static BuiltIn> {
     }
 }
 
-fn names() -> Vec<&'static str> {
+pub fn names() -> Vec<&'static str> {
     BUILT_IN.iter().map(|built_in| built_in.name).collect()
-}
-
-pub fn unknown(outline: &Outline, words: &[String]) -> Error {
-    words::unknown(outline, words, &names())
 }
 
 fn not_nested(name: &str) -> Error {

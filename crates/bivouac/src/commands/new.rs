@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use bivouac_campaign::words::{self, Files};
 use bivouac_campaign::{Campaign, Error, Result};
@@ -15,7 +16,7 @@ use crate::text::{Text, WARN};
 pub struct New {
     #[command(flatten)]
     start: words::New,
-    /// Bring back a campaign that `backup FILE.json` wrote
+    /// Bring back a campaign from a file that `backup` wrote
     #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "with", "without", "set", "seed", "dry_run"])]
     from: Option<PathBuf>,
     /// Check the choice of rules, and make no file
@@ -38,7 +39,7 @@ impl Run for New {
         }
         let campaign = match self.from {
             Some(_) if context.nested => return Err(super::not_nested("new --from")),
-            Some(from) => Campaign::import(&path, files::open(&from)?)?,
+            Some(from) => restore(&from, &path)?,
             None if self.dry_run || context.rehearsal => Campaign::in_memory(&self.start.start(Files::Read)?)?,
             None => Campaign::create(&path, &self.start.start(Files::Read)?)?,
         };
@@ -66,4 +67,14 @@ impl Run for New {
             }
         })
     }
+}
+
+/// A backup is a campaign file, or JSON.
+fn restore(from: &Path, to: &Path) -> Result<Campaign> {
+    let mut backup = BufReader::new(files::open(from)?);
+    if backup.fill_buf().is_ok_and(|start| start.starts_with(b"SQLite format 3")) {
+        Campaign::open(from)?.backup(to)?;
+        return Campaign::open(to);
+    }
+    Campaign::import(to, backup)
 }

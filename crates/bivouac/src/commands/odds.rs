@@ -19,6 +19,9 @@ pub struct Odds {
     /// Such as 2d6+3, 4d6kh3 or d20adv+5
     #[arg(allow_hyphen_values = true)]
     dice: Option<String>,
+    /// The rest of notation with spaces in it, or of a command that has no `--` before it
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more: Vec<String>,
     /// What `get` would print afterwards, such as Tom:state or Ana:pool:slot-1
     #[arg(long, value_name = "WHO:KEY")]
     of: Option<String>,
@@ -52,9 +55,12 @@ struct Answer {
 
 impl Run for Odds {
     fn run(self, context: &mut Context) -> Result<()> {
-        let answer = match (&self.of, &self.dice, &self.command[..]) {
-            (Some(of), None, [_, ..]) => self.of_command(context, of)?,
-            (None, Some(dice), []) | (None, None, [dice]) => self.of_dice(dice)?,
+        let typed = Vec::from_iter(self.dice.iter().chain(&self.more).chain(&self.command).cloned());
+        let answer = match (&self.of, &typed[..]) {
+            (Some(of), [_, ..]) => self.of_command(context, of, &typed)?,
+            (None, [_, ..]) => {
+                self.of_dice(&typed.join(" ")).map_err(|error| for_a_command(context, &typed).unwrap_or(error))?
+            }
             _ => {
                 let forms = "`odds 2d6+3`, or a key and a command, as in `odds --of Tom:state -- death-save Tom`";
                 return Err(Error::BadInput(format!("give either dice, as in {forms}")));
@@ -67,6 +73,19 @@ impl Run for Odds {
     }
 }
 
+/// What is lacking, if the words are a command of the game and not dice.
+fn for_a_command(context: &mut Context, typed: &[String]) -> Option<Error> {
+    let now = context.campaign_if_any().ok()??.snapshot().ok()?;
+    let (_, rest) = words::find_action(&now.rules.outline, typed)?;
+    let who = rest.iter().find(|word| now.state.find(word).is_ok()).map_or("WHO", String::as_str);
+    let of = words::join(&[format!("{who}:KEY")]);
+    Some(Error::BadInput(format!(
+        "say what you want the odds of: `odds --of {of} -- {}`, with a KEY from `rules show keys`. \
+         --until-refused plays the command to its end",
+        words::join(typed)
+    )))
+}
+
 impl Odds {
     fn of_dice(&self, dice: &str) -> Result<Answer> {
         let notation = Notation::parse(dice).map_err(|error| Error::BadInput(error.to_string()))?;
@@ -74,12 +93,12 @@ impl Odds {
         Ok(Answer { question: notation.to_string(), spread, refusals: Vec::new(), notes: Vec::new() })
     }
 
-    fn of_command(&self, context: &mut Context, of: &str) -> Result<Answer> {
+    fn of_command(&self, context: &mut Context, of: &str, command: &[String]) -> Result<Answer> {
         let no_key =
             || Error::BadInput(format!("`--of {of}` names no key: write WHO:KEY, such as Tom:hp or party:day"));
         let (who, key) = of.split_once(':').ok_or_else(no_key)?;
         let now = context.campaign()?.snapshot()?;
-        let request = words::parse(&now.rules.outline, &self.command)?;
+        let request = words::parse(&now.rules.outline, command)?;
         let (times, often) = match (self.until_refused, self.times) {
             (true, _) => (Times::UntilRefused, ", until it is refused".to_owned()),
             (_, Some(times)) => (Times::AtMost(times), format!(", up to {times} times")),
@@ -87,7 +106,7 @@ impl Odds {
         };
         let mut forecast = Forecast::of(&now, &request, times, Effort { seed: self.seed, ..Effort::PATIENT })?;
         Ok(Answer {
-            question: format!("{who}'s {key} after `{}`{often}", words::join(&self.command)),
+            question: format!("{who}'s {key} after `{}`{often}", words::join(command)),
             spread: forecast.spread(who, key)?,
             notes: forecast.notes.iter().map(ToString::to_string).collect(),
             refusals: forecast.refusals,

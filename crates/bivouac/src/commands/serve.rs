@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use bivouac_campaign::{Error, Result};
 use bivouac_web::{DEFAULT_PORT, Options, Server};
-use etcetera::BaseStrategy;
 
 use super::Run;
 use crate::context::Context;
@@ -30,10 +29,8 @@ impl Run for Serve {
     const NESTS: bool = false;
 
     fn run(self, context: &mut Context) -> Result<()> {
-        let homeless = |_| Error::File("you have no home folder to keep campaigns in: name one with --dir".into());
-        let usual =
-            || etcetera::base_strategy::choose_native_strategy().map(|folders| folders.data_dir().join("bivouac"));
-        let folder = self.dir.map_or_else(usual, Ok).map_err(homeless)?;
+        let homeless = || Error::File("you have no home folder to keep campaigns in: name one with --dir".into());
+        let folder = self.dir.or_else(crate::files::shelf).ok_or_else(homeless)?;
         let named = context.path.as_os_str() != crate::USUAL_FILE;
         let campaign = (named || context.path.exists()).then(|| context.path.clone());
         let Self { lan, port, new_link, .. } = self;

@@ -28,6 +28,18 @@ fn each_failure_has_its_status_and_remedy_and_changes_nothing() {
         (2, "rules show gritti", "`gritty`"),
         (2, "status --campaign", "file"),
         (2, "run nothing.txt", "cannot read"),
+        (2, "damage Tom 12 fire", "write --type fire"),
+        (2, "death-save Tom 14", "--roll 14"),
+        (2, "undo 2", "`strike 2`"),
+        (2, "add Bo --hp 45", "`--max-hp`?"),
+        (2, "add Bo", "--max-hp (Maximum HP) and --hit-dice"),
+        (2, "why Tom", "needs KEY"),
+        (2, "export hanout", "`handout`?"),
+        (2, "injure Tom", "`rules with injuries`"),
+        (2, "absent Tom", "`away`?"),
+        (2, "odds death-save Tom", "odds --of Tom:KEY -- death-save Tom"),
+        (2, "new --rules 5e --campaign other", "srd-2024: "),
+        (3, "backup nowhere/copy.bivouac", "no folder nowhere"),
         (2, "damage Tom 1000001 --json", "\"status\": 2"),
     ] {
         let (_, why) = table.exits(status, line);
@@ -87,11 +99,41 @@ fn a_script_stops_at_its_first_failure_and_keeps_the_lines_before() {
 }
 
 #[test]
-fn a_json_backup_comes_back_whole() {
-    let table =
-        Table::after(&["demo --save campaign.bivouac", "backup all.json", "new --from all.json --campaign again"]);
-    assert_eq!(table.json("log --all"), table.json("log --all --campaign again"));
-    table.exits(2, "backup all.json");
+fn a_backup_of_either_kind_comes_back_whole() {
+    let table = Table::after(&["demo --save campaign.bivouac"]);
+    for name in ["all.json", "copy.bivouac"] {
+        table.run(&format!("backup {name}"));
+        table.run(&format!("new --from {name} --campaign {name}.again"));
+        assert_eq!(table.json("log --all"), table.json(&format!("log --all --campaign {name}.again")));
+        table.exits(2, &format!("backup {name}"));
+    }
+}
+
+#[test]
+fn a_line_may_be_typed_loosely_where_its_meaning_is_plain() {
+    let table = Table::after(&[NEW, TOM, "damage Tom 3"]);
+    for (loose, exact) in [
+        ("odds 1d20 + 5 - 1 --at-least 9", "odds 1d20+5-1 --at-least 9"),
+        ("odds --of Tom:hp damage Tom 1", "odds --of Tom:hp -- damage Tom 1"),
+        ("amend 3 --dry-run -- bivouac damage all 4", "amend 3 --dry-run -- damage all 4"),
+    ] {
+        assert_eq!(table.run(loose), table.run(exact));
+    }
+}
+
+#[test]
+fn a_file_or_a_campaign_that_was_nearly_named_is_pointed_to() {
+    let table = Table::after(&[]);
+    table.save("ours.toml", "");
+    for line in ["new --rules ours", "simulate ours"] {
+        assert!(table.exits(2, line).1.contains("did you mean `ours.toml`?"), "{line}");
+    }
+    if cfg!(target_os = "linux") {
+        std::fs::create_dir(table.path("bivouac")).unwrap();
+        table.run("new --rules rally --campaign 'bivouac/Our game.bivouac'");
+        let said = table.command("status").env("XDG_DATA_HOME", table.path("")).output().unwrap().stderr;
+        assert!(String::from_utf8_lossy(&said).contains("bivouac/Our game.bivouac'"));
+    }
 }
 
 #[test]
@@ -112,8 +154,9 @@ fn help_shows_the_campaigns_own_commands_with_their_rules() {
 #[test]
 fn completions_and_the_man_page_cover_every_rule_set() {
     let table = Table::after(&[]);
-    assert!(table.run("completions bash").contains("--first-watch"));
-    assert!(table.run("man").contains("BIVOUAC RALLY START"));
+    let (script, page) = (table.run("completions bash"), table.run("man"));
+    assert!(["--first-watch", "srd-2014", "trek"].iter().all(|word| script.contains(word)));
+    assert!(page.contains("BIVOUAC RALLY START") && page.contains("Usage: bivouac damage LIST N"));
 }
 
 #[test]

@@ -50,9 +50,9 @@ fn one_night_with_real_dice() {
     converse(
         &table,
         "rest short --who Tom",
-        &[("Tom: ", "D"), ("1d8", "5"), ("Tom: ", "1"), ("1d8", "7"), ("Tom: ", "")],
+        &[("Tom: ", "D"), ("1d8", "5"), ("Tom: ", "1"), ("1d8", "3"), ("Tom: ", "y"), ("1d8", "2"), ("Tom: ", "")],
     );
-    assert_eq!([table.run("get Tom hp"), table.run("get Tom hit-dice")], ["31", "3"]);
+    assert_eq!([table.run("get Tom hp"), table.run("get Tom hit-dice")], ["31", "2"]);
 
     // They stay awake until the Rally reaches its mark, and go on.
     converse(&table, "advance 24h", &[("Tom: ", "total 12"), ("Ana: ", ""), ("Rally", "yes")]);

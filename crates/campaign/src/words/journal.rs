@@ -1,7 +1,9 @@
 //! The command lines that work on the journal and the rules themselves, under any rule set.
 
+use std::path::Path;
+
 use bivouac_rulebook::{Rulebook, names_file};
-use bivouac_rules::{ModuleKind, Outline, Setup};
+use bivouac_rules::{Library, ModuleKind, Outline, Setup, nearest};
 use clap::{Args, Subcommand};
 
 use crate::{Command, Error, Request, Result, RulesChange, Start};
@@ -51,13 +53,10 @@ pub struct New {
 impl New {
     pub fn start(self, files: Files) -> Result<Start> {
         let mut rulebook = Rulebook::built_in();
-        let Some(rules) = self.rules else {
-            let playable = rulebook.headers().into_iter().filter(|header| header.kind == ModuleKind::RuleSet);
-            let listed: String = playable.map(|header| format!("\n  {}: {}", header.id, header.about)).collect();
-            return Err(Error::BadInput(format!(
-                "say which rules to play, with --rules FILE or one of these:{listed}"
-            )));
-        };
+        let Some(rules) = self.rules else { return Err(no_such_rules(&rulebook, None, files)) };
+        if !names_file(&rules) && !rulebook.ids().contains(&rules.trim().to_lowercase()) {
+            return Err(no_such_rules(&rulebook, Some(&rules), files));
+        }
         let setup = Setup {
             rules: files.include(&mut rulebook, &rules)?,
             with: files.include_all(&mut rulebook, &self.with)?,
@@ -67,6 +66,19 @@ impl New {
         };
         Ok(Start { setup, rulebook, seed: self.seed })
     }
+}
+
+fn no_such_rules(rulebook: &Rulebook, typed: Option<&str>, files: Files) -> Error {
+    let sets = Vec::from_iter(rulebook.headers().into_iter().filter(|header| header.kind == ModuleKind::RuleSet));
+    let listed: String = sets.iter().map(|header| format!("\n  {}: {}", header.id, header.about)).collect();
+    let Some(typed) = typed else {
+        return Error::BadInput(format!("say which rules to play, with --rules FILE or one of these:{listed}"));
+    };
+    let file = Some(format!("{typed}.toml")).filter(|file| files == Files::Read && Path::new(file).is_file());
+    Error::BadInput(match file.or_else(|| nearest(typed, sets.iter().map(|header| &header.id))) {
+        Some(meant) => format!("there is no rule set `{typed}`: did you mean `{meant}`?"),
+        None => format!("there is no rule set `{typed}`: name a file, or one of these:{listed}"),
+    })
 }
 
 #[derive(Subcommand, Clone, Debug)]
@@ -145,7 +157,11 @@ impl JournalCommand {
                 return Err(Error::BadInput("an amendment cannot hold another".into()));
             }
             Self::Amend { entry, command } => {
-                let inner = super::parse_with(outline, &command, files)?;
+                let inner = super::parse_with(
+                    outline,
+                    command.strip_prefix(&["bivouac".to_owned()]).unwrap_or(&command),
+                    files,
+                )?;
                 Request { command: Command::Amend { number: entry, command: Box::new(inner.command.clone()) }, ..inner }
             }
         })

@@ -1,13 +1,15 @@
 //! Command lines to requests, and back.
 mod action;
 mod journal;
+mod mistakes;
 
 pub use action::{command_of, find_action};
-use bivouac_rules::{Outline, suggest};
-use clap::error::{ContextKind, ErrorKind};
+use bivouac_rules::Outline;
 use clap::{Args, FromArgMatches, Subcommand};
 pub(crate) use journal::spell_new;
 pub use journal::{Files, JournalCommand, New, RulesCommand};
+use mistakes::matches_or_advise;
+pub use mistakes::{matches, misread, unknown};
 
 use crate::{Command, Error, Request, Result, Start};
 
@@ -18,7 +20,7 @@ const MAX_LINE_BYTES: usize = 64 << 10;
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "For any command that changes something")]
 pub struct Switches {
-    /// Real dice, in order: Tom:hit-die=5,3, save=total:17 or save=pass
+    /// Real dice, in order: Tom:hit-die=5,3, save=total:17, save=pass, or just 14
     #[arg(long, global = true, value_name = "[WHO:]ROLL=FACES")]
     roll: Vec<String>,
     /// Settle a choice that would be asked
@@ -34,7 +36,7 @@ pub struct Switches {
 
 impl Switches {
     /// Adds these flags to a request.
-    pub fn onto(self, mut request: Request) -> Request {
+    fn onto(self, mut request: Request) -> Request {
         request.rolls.extend(self.roll);
         request.choices.extend(self.answer);
         Request { dry_run: request.dry_run || self.dry_run, force: request.force || self.force, ..request }
@@ -73,11 +75,15 @@ pub fn parse_with(outline: &Outline, words: &[String], files: Files) -> Result<R
     let first = words.first().ok_or_else(|| Error::BadInput("no command was given".into()))?;
     let (request, matches) = if JournalCommand::has_subcommand(first) {
         let command = JournalCommand::augment_subcommands(clap::Command::new("bivouac").disable_help_subcommand(true));
-        let matches = matches(Switches::augment_args(command), leading.iter().chain(words))?;
+        let strike = |word: &str| {
+            (first == "undo").then(|| format!("`undo` takes back the last entry, and `strike {word}` an older one"))
+        };
+        let matches = matches_or_advise(Switches::augment_args(command), leading.iter().chain(words), strike)?;
         (JournalCommand::from_arg_matches(&matches).map_err(misread)?.request(outline, files)?, matches)
     } else {
         let (action, rest) = find_action(outline, words).ok_or_else(|| unknown(outline, words, &[]))?;
-        let matches = matches(command_of(action)?, leading.iter().chain(rest))?;
+        let advise = |word: &str| mistakes::advice(outline, action, word);
+        let matches = matches_or_advise(command_of(action)?, leading.iter().chain(rest), advise)?;
         (Request::act(action::call_of(action, &matches)), matches)
     };
     Ok(Switches::from_arg_matches(&matches).map_err(misread)?.onto(request))
@@ -117,56 +123,4 @@ pub fn command_first(words: &[String]) -> (&[String], &[String]) {
         at += if flag == "--roll" || flag == "--answer" { 2 } else { 1 };
     }
     words.split_at(at.min(words.len()))
-}
-
-/// The error for words that name no command. `others` are the caller's own commands.
-pub fn unknown(outline: &Outline, words: &[String], others: &[&str]) -> Error {
-    let first = words.first().map(|word| word.to_lowercase()).unwrap_or_default();
-    let names = || outline.actions.iter().map(|action| action.name.as_str());
-    let kinds: Vec<_> = names().filter_map(|name| name.strip_prefix(&first)?.strip_prefix(' ')).collect();
-    Error::BadInput(match words.get(1).filter(|word| !word.starts_with('-')) {
-        _ if kinds.is_empty() => {
-            let journal = JournalCommand::augment_subcommands(clap::Command::new(""));
-            let known = names().filter_map(|name| name.split(' ').next()).chain(others.iter().copied());
-            let remedy =
-                bivouac_rules::nearest(&first, known.chain(journal.get_subcommands().map(clap::Command::get_name)));
-            let remedy = remedy
-                .map_or("`bivouac --help` lists what there is".to_owned(), |name| format!("did you mean `{name}`?"));
-            format!("there is no command `{first}` under {}: {remedy}", outline.header.name)
-        }
-        Some(kind) => format!("there is no `{first} {kind}` under {}: {}", outline.header.name, suggest(kind, kinds)),
-        None => format!("`{first}` needs a second word: choose from {}", kinds.join(", ")),
-    })
-}
-
-/// Matches the words after a command's name.
-pub fn matches<'a>(command: clap::Command, words: impl IntoIterator<Item = &'a String>) -> Result<clap::ArgMatches> {
-    let mut command = command.no_binary_name(true);
-    command.try_get_matches_from_mut(words).map_err(|error| {
-        let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-        let word = text(ContextKind::InvalidArg);
-        let remedy = match error.kind() {
-            ErrorKind::UnknownArgument if word.starts_with('-') => suggest(&word, flags(&command)),
-            ErrorKind::UnknownArgument => "put quotes round a name with spaces, and write a list as Tom,Ana".to_owned(),
-            _ => return misread(error),
-        };
-        Error::BadInput(format!("this command takes no `{word}`: {remedy}\n{}", text(ContextKind::Usage)))
-    })
-}
-
-fn flags(command: &clap::Command) -> Vec<String> {
-    let own = command.get_arguments().filter(|arg| !arg.is_hide_set()).filter_map(clap::Arg::get_long);
-    let mut flags: Vec<_> = own.map(|long| format!("--{long}")).collect();
-    for inner in command.get_subcommands().flat_map(self::flags) {
-        if !flags.contains(&inner) {
-            flags.push(inner);
-        }
-    }
-    flags
-}
-
-/// Clap's complaint as bad input.
-pub fn misread(error: clap::Error) -> Error {
-    let text = error.to_string();
-    Error::BadInput(text.trim_start_matches("error: ").trim_end().to_owned())
 }

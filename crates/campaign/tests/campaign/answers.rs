@@ -46,6 +46,22 @@ fn an_unaided_request_rolls_the_real_dice_that_it_was_not_given() {
 }
 
 #[test]
+fn bare_faces_go_to_the_next_rolls_after_the_named_ones() {
+    let mut game = campaign("srd-2014 --set dice=table", &[TOM, "damage Tom 39"]);
+    let receipt = game.play("rest short --spend 2 --roll 4,6 --roll hit-die=1").unwrap();
+    assert_eq!(game.get("Tom", "hp"), "10");
+    assert!(said(&receipt).contains("not used, of dice: 6"));
+}
+
+#[test]
+fn a_choice_that_nobody_was_asked_is_told() {
+    let grok = "add Grok --max-hp 9 --hit-dice 1d12 --trait relentless-endurance";
+    let told = |line| said(&campaign("srd-2014", &[grok]).play(line).unwrap());
+    assert!(told("damage Grok 10").contains("so the answer is no: --relentless gives another"));
+    assert!(!told("damage Grok 10 --relentless").contains("not asked"));
+}
+
+#[test]
 fn a_check_takes_a_total_or_a_verdict() {
     let mut game = campaign("srd-2014 --set dice=table", &[TOM]);
     for (roll, level) in [("pass", "0"), ("total:14", "1"), ("total:15", "1"), ("fail", "2")] {

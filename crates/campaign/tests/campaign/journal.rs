@@ -112,3 +112,13 @@ fn a_count_of_days_may_be_typed_as_a_duration() {
     game.fails(2, "skip 7h");
     game.fails(2, "damage Tom 7d");
 }
+
+#[test]
+fn an_edit_tells_what_it_did_and_that_a_plus_adds_nothing() {
+    let mut game = campaign("srd-2014", &[TOM]);
+    let told = said(&game.play("edit Tom --max-hp +5").unwrap());
+    assert!(told.contains("40/40 → 5/5") && told.contains("set to 5, since a + adds nothing"), "{told}");
+    assert!(said(&game.play("add Bo --max-hp 9 --hit-dice 1d8 --con +3").unwrap()).contains("set to 3"));
+    game.all(&["report Tom died", "revive Tom"]);
+    assert!(said(&game.play("undo").unwrap()).contains("State now dead"));
+}

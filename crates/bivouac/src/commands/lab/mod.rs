@@ -2,11 +2,11 @@
 mod tables;
 
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use bivouac_campaign::Result;
+use bivouac_campaign::{Error, Result};
 use bivouac_lab::adventure::SHIPPED;
 use bivouac_lab::{Adventure, Party, Report, Study, Target, Watch};
 
@@ -38,6 +38,9 @@ pub struct Sweep {
     /// Such as tier-1=5,10,20 or short-rest-length=1h..8h:1h; an option of words needs no values
     #[arg(value_name = "OPTION=VALUES")]
     option: String,
+    /// The values, where a space stands in place of the `=`
+    #[arg(hide = true)]
+    values: Option<String>,
     #[command(flatten)]
     how: How,
 }
@@ -108,7 +111,7 @@ impl Run for Simulate {
     fn run(self, context: &mut Context) -> Result<()> {
         let Some(adventure) = &self.adventure else { return list(context) };
         if self.print {
-            let text = Adventure::find(adventure)?.text().to_owned();
+            let text = find(adventure)?.text().to_owned();
             return context.show(&text, |screen, text| screen.lines(text));
         }
         let study = self.how.study(adventure, context)?;
@@ -124,7 +127,7 @@ impl Run for Sweep {
 
     fn run(self, context: &mut Context) -> Result<()> {
         let (study, (option, values)) = (self.how.study(&self.adventure, context)?, parted(&self.option));
-        self.how.carry_out(context, |watch| study.sweep(&option, values, watch))
+        self.how.carry_out(context, |watch| study.sweep(&option, self.values.as_deref().unwrap_or(values), watch))
     }
 }
 
@@ -140,7 +143,7 @@ impl Run for Tune {
 
 impl How {
     fn study(&self, adventure: &str, context: &mut Context) -> Result<Study> {
-        let mut study = Study::new(Adventure::find(adventure)?, context.campaign_if_any()?.as_deref())?;
+        let mut study = Study::new(find(adventure)?, context.campaign_if_any()?.as_deref())?;
         let mut include = |names: &[String]| -> Result<Vec<String>> {
             let ids = |mix: &String| Ok(include_mix(&mut study.rulebook, mix)?.join("+"));
             names.iter().filter(|name| !name.trim().is_empty()).map(ids).collect()
@@ -183,6 +186,14 @@ impl How {
             files.iter().for_each(|(path, _)| screen.line(format!("Saved {}.", path.display())));
         })
     }
+}
+
+fn find(adventure: &str) -> Result<Adventure> {
+    let file = format!("{adventure}.toml");
+    Adventure::find(adventure).map_err(|error| match !Path::new(adventure).exists() && Path::new(&file).is_file() {
+        true => Error::BadInput(format!("there is no adventure `{adventure}`: did you mean `{file}`?")),
+        false => error,
+    })
 }
 
 fn parted(pair: &str) -> (String, &str) {

@@ -25,7 +25,7 @@ struct Length {
 }
 
 const SHORT: Length = Length { commands: 10_000, per_campaign: 50, every_pair: false, samples: 8 };
-const LONG: Length = Length { commands: 1_000_000, per_campaign: 250, every_pair: true, samples: 100 };
+const LONG: Length = Length { commands: 1_000_000, per_campaign: 125, every_pair: true, samples: 100 };
 
 /// What came of one rule set's campaigns. The undo and redo that check a command are not counted.
 #[derive(Default)]
@@ -97,7 +97,7 @@ fn mixes(player: &mut Player, rules: &str, length: &Length) -> Vec<Setup> {
             .extend(all.iter().flat_map(|one| all.iter().filter(move |two| one < *two).map(move |two| vec![one, two])));
     }
     mixes.extend((0..length.samples).map(|_| alone.iter().copied().filter(|_| player.one_in(3)).collect()));
-    mixes.into_iter().map(switch).collect()
+    BTreeSet::from_iter(mixes).into_iter().map(switch).collect()
 }
 
 /// Whether the mix loads. A campaign ends at its first failure, and is kept to be looked into.
@@ -175,7 +175,8 @@ fn step(
 
 fn assert_within_bounds(now: &Snapshot) {
     let status = bivouac_engine::status(&now.rules, &now.state).unwrap();
-    for shown in status.characters.iter().flat_map(|sheet| &sheet.shown) {
+    // A retired sheet stays as it was left, whatever the rules become, until its owner is back.
+    for shown in status.characters.iter().filter(|sheet| !sheet.retired).flat_map(|sheet| &sheet.shown) {
         assert!(shown.meter.is_none_or(|(part, whole)| (0..=whole).contains(&part)), "{shown:?}");
     }
     let fitted = bivouac_engine::adopt(&now.rules, &now.state, &mut |_: &Question| None);

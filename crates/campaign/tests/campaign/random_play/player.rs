@@ -47,7 +47,7 @@ impl Player {
                 Command::Amend { number: self.recent(game), command: Box::new(Command::Act(vec![self.any_call(now)])) }
             }
             // Seldom, since compiling costs as much as a hundred commands.
-            5 if self.one_in(4) => Command::Rules(self.change(now)),
+            5 if self.one_in(8) => Command::Rules(self.change(now)),
             _ => Command::Act(vec![self.any_call(now)]),
         };
         Request { force: self.one_in(6), ask: self.one_in(2), ..Request::new(command) }
@@ -83,9 +83,14 @@ impl Player {
 
     fn any_call(&mut self, now: &Snapshot) -> Call {
         let actions = &now.rules.outline.actions;
-        let (one, other) = (self.pick(actions), self.pick(actions));
+        let (one, other) = (self.one_of(actions), self.one_of(actions));
         // What is done many times an evening is done more often here too.
-        self.call(now, if one.quick { &one } else { &other })
+        let action = if one.quick { one } else { other };
+        // Everything costs by the size of the party, and a large one shows nothing new.
+        match action.name == "add" && now.state.characters.len() > NAMES.len() {
+            true => self.any_call(now),
+            false => self.call(now, action),
+        }
     }
 
     fn call(&mut self, now: &Snapshot, action: &bivouac_rules::Action) -> Call {
@@ -167,7 +172,11 @@ impl Player {
     }
 
     fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.dice.face(items.len() as u32) as usize - 1].clone()
+        self.one_of(items).clone()
+    }
+
+    fn one_of<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.dice.face(items.len() as u32) as usize - 1]
     }
 
     pub fn seed(&mut self) -> u64 {
