@@ -124,15 +124,15 @@ impl<'r> Machine<'r> {
     }
 
     pub fn resume(&mut self) -> Result<Pause<'r>, Stop> {
-        Ok(self.resume_until(|_, _, _, _| false)?.expect("nothing holds it up"))
+        Ok(self.resume_until(|_, _, _| false)?.expect("nothing holds it up"))
     }
 
     /// Gives `None` ahead of the first operation that `holds` says yes to. It is shown the operation, the registers
-    /// of the function that is running, the memory, and how many frames there are.
+    /// of the function that is running, and the memory.
     #[inline]
     pub fn resume_until(
         &mut self,
-        mut holds: impl FnMut(&Op, &[i64], &Memory, usize) -> bool,
+        mut holds: impl FnMut(&Op, &[i64], &Memory) -> bool,
     ) -> Result<Option<Pause<'r>>, Stop> {
         loop {
             let Some(op) = self.run_plain_operations(&mut holds)? else { return Ok(None) };
@@ -182,7 +182,7 @@ impl<'r> Machine<'r> {
     #[inline]
     fn run_plain_operations(
         &mut self,
-        holds: &mut impl FnMut(&Op, &[i64], &Memory, usize) -> bool,
+        holds: &mut impl FnMut(&Op, &[i64], &Memory) -> bool,
     ) -> Result<Option<&'r Op>, Stop> {
         let depth = self.frames.len();
         let Some(frame) = self.frames.last_mut() else { return Err(Stop::Fault("no rule is running".to_owned())) };
@@ -192,7 +192,7 @@ impl<'r> Machine<'r> {
         let (mut at, mut fuel) = (frame.at, self.fuel);
         let stopped = loop {
             let op = &ops[at];
-            if holds(op, registers, memory, depth) {
+            if holds(op, registers, memory) {
                 break Ok(None);
             }
             (at, fuel) = (at + 1, fuel - 1);

@@ -81,7 +81,7 @@ impl<'r> Board<'r> {
 
     pub fn resume(&mut self) -> Result<Reached<'r>, Stop> {
         let (uncertain, mut held) = (&self.uncertain, None);
-        let pause = self.machine.resume_until(|op, registers, memory, _| {
+        let pause = self.machine.resume_until(|op, registers, memory| {
             let value = |operand| match operand {
                 Operand::Register(register) => registers[register as usize],
                 Operand::Constant(value) => value,

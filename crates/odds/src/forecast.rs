@@ -1,8 +1,8 @@
 //! Every way in which a command can end, and what a key is in each.
 
-use bivouac_campaign::{Command, Error, Known, Request, Result, Snapshot};
+use bivouac_campaign::{Command, Error, Known, Request, Result, Snapshot, unasked};
 use bivouac_dice::{Fraction, Generator, Sample, Weight};
-use bivouac_engine::{Asks, Call, Note, NoteKind, Question};
+use bivouac_engine::{Call, Note};
 
 use crate::exact::Endings;
 use crate::merge::{Merger, common_multiple};
@@ -105,8 +105,7 @@ impl<'r> Forecast<'r> {
         let first = self.walker.start(known)?;
         // Whoever has answered a choice knows of them.
         let unanswered = self.walker.unanswered.iter().filter(|_| typed_none);
-        self.notes =
-            unanswered.filter_map(|question| assumption(self.walker.now, &self.walker.call, question)).collect();
+        self.notes = unanswered.filter_map(|question| unasked(self.walker.now, &self.walker.call, question)).collect();
         match exact::endings(&mut self.walker, merger, &first, self.effort.exact) {
             Ok(Some(endings)) => {
                 self.first = matches!(first, Step::Wait(..)).then_some(first);
@@ -160,18 +159,4 @@ impl<'r> Forecast<'r> {
         (self.endings, self.sample) = (endings, sample);
         Ok(())
     }
-}
-
-/// Says that a choice took its default, and how to settle it otherwise.
-fn assumption(now: &Snapshot, call: &Call, question: &Question) -> Option<Note> {
-    let Question { name, who, asks: Asks::Choice { choices, default }, .. } = question else { return None };
-    let taken = choices.iter().find(|choice| choice.name == *default)?;
-    let action = now.rules.outline.actions.iter().find(|action| action.name == call.action)?;
-    let remedy = match action.inputs.iter().find(|input| input.name == *name && !input.positional) {
-        Some(input) => format!("--{name} {}", input.form),
-        None => format!("--answer {name}={}", Vec::from_iter(choices.iter().map(|choice| &*choice.name)).join("|")),
-    };
-    let text = format!("The choice `{name}` was taken to be \"{}\". To choose otherwise, add {remedy}", taken.label);
-    let at = now.state.now();
-    Some(Note { kind: NoteKind::Assumed, who: *who, at, text, because: Vec::new(), rule: None, secret: false })
 }

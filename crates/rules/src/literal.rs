@@ -81,7 +81,7 @@ pub fn time(text: &str) -> Result<i64, String> {
 }
 
 pub fn dice(text: &str) -> Result<i64, String> {
-    let wrong = || format!("`{text}` is not dice: write it like d8, 2d6 or 1d6+1");
+    let wrong = || format!("`{text}` is not dice: write how many and their sides, like 5d8");
     let lower = text.to_lowercase().replace(' ', "");
     let (count, rest) = lower.split_once('d').ok_or_else(wrong)?;
     let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));

@@ -37,7 +37,7 @@ fn one_known_face_of_two_leaves_the_other_open() {
 }
 
 #[test]
-fn twenty_hit_dice_are_exact_since_equal_positions_merge() {
+fn twenty_hit_dice_are_exact_since_equal_worlds_merge() {
     let now = table("srd-2014", &["edit Tom --max-hp 200 --hit-dice 20d6", "damage Tom 199"]);
     let sum = Notation::parse("20d6+41").unwrap().exact().unwrap();
     let mut forecast = forecast(&now, "rest short --spend Tom=20", Times::ONCE).unwrap();
@@ -78,10 +78,7 @@ fn a_choice_left_to_its_default_is_said() {
     let notes =
         |line| Vec::from_iter(forecast(&now, line, Times::ONCE).unwrap().notes.into_iter().map(|note| note.text));
     let [note] = &notes("rest short")[..] else { panic!() };
-    assert!(
-        note.starts_with("The choice `spend` was taken to be \"No more\"") && note.contains("add --spend"),
-        "{note}"
-    );
+    assert!(note.starts_with("Tom was not asked") && note.contains("--spend"), "{note}");
     assert_eq!(notes("rest short --spend 1"), [""; 0]);
 }
 
