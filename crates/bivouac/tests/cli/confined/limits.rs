@@ -4,11 +4,10 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::server::{API, SERVE, Server, finish};
 use crate::{TOM, Table};
 
 /// 1 GB of address space, and 10 seconds of a processor however busy the machine is.
-const CAPS: &str = "ulimit -v 1000000; ulimit -t 10";
+pub const CAPS: &str = "ulimit -v 1000000; ulimit -t 10";
 const RULES: &str = "format = 1\nid = \"big\"\n";
 
 impl Table {
@@ -83,6 +82,7 @@ fn scripts() {
     let table = table();
     table.save_zeros("script.txt", (16 << 20) + 1);
     table.refuses("run script.txt", "16384 KiB");
+    table.refuses("rules test script.txt", "16384 KiB");
     table.refuses("run /dev/zero", "16384 KiB");
     for length in [(64 << 10) + 1, 16 << 20] {
         table.save("script.txt", &"a ".repeat(length)[..length]);
@@ -209,6 +209,9 @@ fn rule_files() {
         table.save("big.toml", &format!("{RULES}{text}"));
         table.refuses("new --rules big.toml", words);
     }
+    table.save("big.toml", &format!("{RULES}{}", numbered(101, "[value.v#]\nis = 'missing-#'\n")));
+    let (_, mistakes) = table.confined(CAPS, "new --rules big.toml");
+    assert_eq!(mistakes.matches("is = 'missing-").count(), 100);
     table.save("big.toml", RULES);
     for number in 0..64 {
         table.save(&format!("m{number}.toml"), &format!("format = 1\nid = 'm{number}'\nkind = 'module'"));
@@ -253,34 +256,4 @@ fn adventures() {
     table.refuses("simulate crawl --runs 1000000001", "1,000,000,000");
     table.refuses("simulate crawl --level 21", "1 to 20");
     table.refuses("sweep crawl foe-damage=1..101:1", "100 values");
-}
-
-#[test]
-fn requests_to_the_web_table() {
-    let tom = "add Tom --max-hp 900 --hit-dice 40d8";
-    let table = Table::after(&["new --rules srd-2014 --set dice=table", tom, "damage Tom 400"]);
-    let server = Server::start(table.under(CAPS, SERVE));
-    let (key, commands, events) = (&server.key, format!("POST {API}/commands"), format!("GET {API}/events"));
-    let refused = |(status, body): (u16, String), wanted: u16, words: &str| {
-        assert!(status == wanted && body.contains(words), "{status}: {body}");
-    };
-    refused(finish(server.open(key, &commands, "json", (4 << 20) + 1, "")), 413, "4096 KiB");
-
-    let script = format!("revision=3&script={}", "advance+1m%0A".repeat(1001));
-    refused(server.send(key, "POST /c/campaign/script", "x-www-form-urlencoded", &script), 400, "1000");
-
-    let screens: Vec<_> = (0..50).map(|_| server.open(key, &events, "json", 0, "")).collect();
-    assert!(screens.iter().all(|(status, _)| *status == 200));
-    let one_more = server.open(key, &events, "json", 0, "");
-    assert_ne!(one_more.0, 200);
-    refused(finish(one_more), 429, "screens");
-    drop(screens);
-
-    let ask = |dice| {
-        let rest = json!({ "revision": 3, "line": format!("rest short --spend Tom={dice}"), "ask": true });
-        server.send(key, &commands, "json", &rest.to_string())
-    };
-    (1..=32).for_each(|dice| assert_eq!(ask(dice).0, 202));
-    refused(ask(33), 409, "cancel what is already waiting");
-    assert_eq!(bivouac_campaign::Campaign::open(&table.path("campaign.bivouac")).unwrap().revision(), Ok(3));
 }

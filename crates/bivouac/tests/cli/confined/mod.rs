@@ -2,6 +2,7 @@
 
 mod disk;
 mod limits;
+mod web;
 
 use std::collections::BTreeMap;
 use std::io::Read;
