@@ -21,8 +21,9 @@ const SCREENS: usize = 20;
 const GM: &str = "/c/Game";
 const API: &str = "/api/campaigns/Game";
 const LIST: &[u8] = b"Name,Max HP,Hit Dice\nHero2,90000,6d8\nNewcomer,30,3d8";
-const ACTOR: &[u8] =
-    br#"{"name": "Hero1", "type": "character", "items": [], "system": {"attributes": {"hp": {"value": 9, "max": 9}}}}"#;
+const ACTOR: &[u8] = br#"{"name": "Hero1", "type": "character",
+    "system": {"abilities": {"con": {"value": 10}}, "attributes": {"hp": {"value": 9, "max": 20}}},
+    "items": [{"name": "Fighter", "type": "class", "system": {"levels": 5, "hitDice": "d8", "hitDiceUsed": 0}}]}"#;
 const RULE: &str = "text=format%3D1%0Aid%3D'ours'%0Aextends%3D'adventurers-fatigue'";
 
 static TABLES: [LazyLock<Mutex<Option<Table>>>; 2] = [

@@ -7,7 +7,7 @@ use bivouac_engine::{Call, Due, Note, NoteKind, PARTY, Question, Sheet, Shown};
 use bivouac_rules::{Action, Input, Key, Outline};
 use serde::{Deserialize, Serialize};
 
-use crate::form::{action_named, names_characters};
+use crate::declared::{action_named, names_characters};
 use crate::pending::Pending;
 use crate::problem::{Problem, Reply};
 use crate::shelf;

@@ -8,10 +8,10 @@ use std::time::Duration;
 use bivouac_campaign::{Campaign, Did, Error, Receipt, Request, Result, Snapshot, read_answer};
 use tokio::sync::watch;
 
-use crate::pages::lab::Job;
 use crate::pending::{self, Pending};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Thing, Viewer};
+use crate::simulation::Simulation;
 use crate::view::{Recent, View};
 use crate::{links, lock};
 
@@ -31,8 +31,8 @@ pub struct Table {
     revocations: watch::Sender<()>,
     /// How many live screens each viewer has open.
     pub screens: Mutex<HashMap<Viewer, usize>>,
-    /// The latest simulation, running or done.
-    pub lab: Mutex<Option<Arc<Job>>>,
+    /// The latest simulation, running or done. The next cancels it.
+    pub lab: Mutex<Option<Arc<Simulation>>>,
 }
 
 /// What became of a write.
@@ -107,7 +107,7 @@ impl Table {
     /// Lets go of the file once the write in hand is done, and ends every live screen and any simulation.
     pub fn close(&self) {
         lock(&self.campaign).take();
-        lock(&self.lab).take().inspect(|job| job.cancel());
+        lock(&self.lab).take().inspect(|job| job.watch.cancel());
         self.check_links();
     }
 

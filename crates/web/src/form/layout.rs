@@ -6,7 +6,8 @@ use bivouac_rules::{Action, Input, Kind, Outline, RuleSet};
 use maud::{Markup, html};
 
 use super::field::{ALL, WAS, choice, shortcuts};
-use super::{Args, Fieldmaker, address, goes_on, missing, treating};
+use super::{Args, Fieldmaker, address, missing};
+use crate::declared::{goes_on, treating};
 use crate::pieces::{grouped, prose, refusal_slot, rule_text, sheet_head};
 use crate::sight::{Seen, Thing};
 
@@ -35,7 +36,7 @@ impl ActionForm<'_> {
             } else if self.present.is_some() {
                 // What a newcomer would get says nothing of this character.
                 input.default = None;
-            } else if !input.rare && !shortcuts(input).is_empty() {
+            } else if comes_first(input) {
                 input.section.clear();
             }
         }
@@ -59,10 +60,8 @@ impl ActionForm<'_> {
         let hidden = hidden.chain(present.iter().map(|(name, values)| (WAS, name, values)));
         let listed = || asked.iter().filter(|input| !input.idle && seen.viewer.sees(Thing::Input(input)));
         let (rare, mut common): (Vec<_>, Vec<_>) = listed().partition(|input| input.rare && !input.required);
-        // What takes one tap goes above the long lists of circumstances, and those above the rest.
-        common.sort_by_key(|input| {
-            (!input.positional, !input.required, shortcuts(input).is_empty(), !input.circumstance)
-        });
+        // The surroundings are settled before anyone asks for anything.
+        common.sort_by_key(|input| (!input.positional, !input.required, !comes_first(input), !input.circumstance));
         let changed = |input: &&Input| self.args.get(&input.name) != present.get(&input.name);
         let subject =
             action.inputs.first().filter(|_| self.present.is_some()).map(|input| format!("{ALL}{}", input.name));
@@ -139,6 +138,11 @@ impl ActionForm<'_> {
             }
         }
     }
+}
+
+/// A time to start at, and what takes one tap, would be missed below the long lists of circumstances.
+fn comes_first(input: &Input) -> bool {
+    !input.rare && (input.kind == Kind::Time || !shortcuts(input).is_empty())
 }
 
 pub fn preview_pane(preview: Markup) -> Markup {

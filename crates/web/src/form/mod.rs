@@ -10,8 +10,7 @@ mod read;
 use std::collections::BTreeMap;
 
 use bivouac_engine::Call;
-use bivouac_rules::program::Circumstances;
-use bivouac_rules::{Action, Input, Kind, Outline, RuleSet};
+use bivouac_rules::{Action, Input};
 pub use compound::PART;
 pub use field::{ALL, Fieldmaker};
 pub use layout::preview_pane;
@@ -27,37 +26,6 @@ pub fn address(base: &str, action: &Action, name: Option<&str>) -> String {
     let first = name.zip(action.inputs.first());
     let filled = first.map(|(name, input)| format!("&{ALL}{}={}", encode(&input.name), encode(name)));
     format!("{base}/do?do={}{}", encode(&action.name), filled.unwrap_or_default())
-}
-
-pub fn action_named<'a>(outline: &'a Outline, name: &str) -> Option<&'a Action> {
-    outline.actions.iter().find(|action| action.name == name)
-}
-
-pub fn takes_character_first(action: &Action) -> bool {
-    action.inputs.first().is_some_and(|input| input.positional && names_characters(input))
-}
-
-pub fn names_characters(input: &Input) -> bool {
-    matches!(input.kind, Kind::Character | Kind::Characters)
-}
-
-/// The action that brings a character in: it starts from a name that is nobody's yet.
-pub fn joining(outline: &Outline) -> Option<&Action> {
-    outline.actions.iter().find(|action| {
-        action.inputs.first().is_some_and(|first| first.required && first.positional && first.kind == Kind::Text)
-            && !action.inputs.iter().any(names_characters)
-    })
-}
-
-/// The actions that do this with their circumstances.
-fn treating(rules: &RuleSet, how: Circumstances) -> impl Iterator<Item = &Action> {
-    let actions = rules.outline.actions.iter().zip(&rules.program.actions);
-    actions.filter(move |(_, code)| code.circumstances == how).map(|(action, _)| action)
-}
-
-/// Whether an action goes on in the circumstances of an earlier one, as the resuming of a rest does.
-fn goes_on(rules: &RuleSet, action: &Action) -> bool {
-    treating(rules, Circumstances::Kept).any(|kept| kept.name == action.name)
 }
 
 /// The first input that a call needs and lacks.

@@ -6,8 +6,9 @@ use bivouac_rules::Action;
 use maud::{Markup, html};
 
 use super::layout::{ActionForm, preview_pane};
-use super::{Args, action_named, goes_on, missing, odds, preview, takes_character_first};
+use super::{Args, missing, odds, preview};
 use crate::access::Visit;
+use crate::declared::{action_named, goes_on, takes_character_first};
 use crate::pieces::{refusal_slot, sheet_head};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Seen, Thing, Viewer};

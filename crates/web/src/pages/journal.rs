@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::Page;
 use crate::Routes;
 use crate::access::Visit;
+use crate::declared;
 use crate::form::{self, Fields};
 use crate::pieces::{frame, story};
 use crate::problem::Reply;
@@ -81,7 +82,7 @@ async fn amend(visit: Visit, Path(Numbered { number }): Path<Numbered>) -> Reply
     let title = format!("Amend entry {number}");
     let sheet = if let Command::Act(calls) = &entry.command
         && let [call] = &calls[..]
-        && let Some(action) = form::action_named(&view.snapshot.rules.outline, &call.action)
+        && let Some(action) = declared::action_named(&view.snapshot.rules.outline, &call.action)
     {
         form::action_form(&visit, action, call.args.clone(), Some(number))
     } else {

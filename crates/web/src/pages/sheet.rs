@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::Routes;
 use crate::access::Visit;
+use crate::declared;
 use crate::form::{self, ALL, Fields, PART};
 use crate::pieces::{capitalised, frame, grouped, party, prose, refusal_slot, sheet_head, story};
 use crate::problem::{Problem, Reply};
@@ -28,7 +29,7 @@ async fn page(visit: Visit, Path(Whose { who }): Path<Whose>) -> Reply {
     let (seen, base) = (Seen::new(&view, visit.viewer), visit.base());
     let sheet = seen.characters.iter().find(|sheet| sheet.who == who).ok_or_else(Problem::no_page)?;
     let actions =
-        grouped(seen.actions().filter(|action| form::takes_character_first(action)), |action| &action.section);
+        grouped(seen.actions().filter(|action| declared::takes_character_first(action)), |action| &action.section);
     let content = html! {
         h1.unseen { (sheet.name) }
         div #sheet.character data-refresh {

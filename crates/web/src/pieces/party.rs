@@ -6,6 +6,7 @@ use bivouac_rules::{Action, Input, Kind};
 use maud::{Markup, html};
 
 use super::{capitalised, grouped, prose, refusal_slot};
+use crate::declared;
 use crate::form::{self, ALL, Args, Fieldmaker};
 use crate::sight::{Seen, SeenSheet, Thing, Viewer};
 
@@ -22,7 +23,7 @@ const TAKEN_KEYS: &str = "zy";
 fn amount(action: &Action) -> Option<&Input> {
     let number = action.inputs.get(1).filter(|input| input.required && input.kind == Kind::Number);
     let enough = action.inputs.iter().skip(2).all(|input| !input.required);
-    number.filter(|_| action.quick && enough && form::takes_character_first(action))
+    number.filter(|_| action.quick && enough && declared::takes_character_first(action))
 }
 
 /// Each action with a letter of its label that no earlier one has.
@@ -47,7 +48,7 @@ pub fn toolbar_actions<'a>(seen: &Seen<'a>) -> Vec<(&'a Action, Option<char>)> {
     let wanted = |action: &&Action| seen.viewer != Viewer::Gm || action.quick;
     let mut actions: Vec<_> = seen.actions().filter(wanted).filter(|action| amount(action).is_none()).collect();
     // What concerns the whole party has no other button on the screen, so it comes first.
-    actions.sort_by_key(|action| (form::takes_character_first(action), !action.name.contains(' ')));
+    actions.sort_by_key(|action| (declared::takes_character_first(action), !action.name.contains(' ')));
     with_keys(actions.into_iter())
 }
 
@@ -97,7 +98,7 @@ pub fn cards(seen: &Seen, base: &str) -> Markup {
                     (card(seen, sheet, base, !gm, amounts.form(sheet, base, (gm && at < 9).then_some(at + 1))))
                 }
             }
-            @if let Some(joining) = form::joining(seen.outline).filter(|_| gm) {
+            @if let Some(joining) = declared::joining(seen.outline).filter(|_| gm) {
                 a.newcomer.alone[present.is_empty()] #newcomer data-dialog data-key="+" href=(form::address(base, joining, None)) {
                     @if present.is_empty() { b { "Nobody is at the fire yet" } }
                     span { "+ " (joining.label) }
@@ -180,7 +181,7 @@ impl<'a> Amounts<'a> {
         let actions = amount_actions(seen);
         let inputs = actions.iter().flat_map(|(action, _)| &action.inputs);
         let optional =
-            inputs.filter(|input| !(input.required || input.rare || input.idle || form::names_characters(input)));
+            inputs.filter(|input| !(input.required || input.rare || input.idle || declared::names_characters(input)));
         let args = Args::new();
         let fields = Fieldmaker::new(seen, &args, &args, None);
         let extras = html! { @for (_, same) in grouped(optional, |input| &input.name) { (fields.compact(same[0])) } };

@@ -1,8 +1,8 @@
 //! What to simulate: the form, and what it sent.
 
-use bivouac_campaign::{Campaign, Result};
+use bivouac_campaign::Campaign;
 use bivouac_lab::adventure::SHIPPED;
-use bivouac_lab::{Adventure, MAX_LEVEL, Party, Report, Study, Target, Variant, Watch};
+use bivouac_lab::{Adventure, MAX_LEVEL, Party, Study, Target, Variant};
 use bivouac_rules::Source;
 use maud::{Markup, html};
 
@@ -10,10 +10,9 @@ use crate::form::Fields;
 use crate::pages::options;
 use crate::pieces::capitalised;
 use crate::problem::Reply;
+use crate::simulation::Work;
 
 const RUNS: [u64; 4] = [500, 2000, 20_000, 200_000];
-
-type Work = Box<dyn FnOnce(&Watch) -> Result<Report> + Send>;
 
 pub fn form(campaign: &Campaign, base: &str) -> Reply {
     let (now, mut study) = (campaign.snapshot()?, Study::new(Adventure::shipped("trek")?, Some(campaign))?);

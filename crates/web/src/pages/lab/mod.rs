@@ -1,13 +1,10 @@
-//! The lab: simulations, run beside the table so that they never hold it up.
+//! The lab: starts a simulation, and shows how far it is and what it found.
 mod form;
-
-use std::sync::{Arc, OnceLock};
 
 use axum::extract::Path;
 use axum::response::Response;
 use axum::routing::{get, post};
-use bivouac_campaign::{Error, Result};
-use bivouac_lab::{Report, Watch};
+use bivouac_campaign::Error;
 use maud::{Markup, html};
 
 use super::Page;
@@ -16,6 +13,7 @@ use crate::form::Fields;
 use crate::pieces::frame;
 use crate::problem::{Problem, Reply};
 use crate::sight::Seen;
+use crate::simulation::Simulation;
 use crate::{Routes, assets, lock, reply};
 
 pub const PAGE: Page = Page { path: "/lab", label: "Lab", key: "L", for_players: false, routes };
@@ -23,19 +21,6 @@ pub const PAGE: Page = Page { path: "/lab", label: "Lab", key: "L", for_players:
 fn routes() -> Routes {
     let routes = Routes::new().route("/lab", get(page).post(start)).route("/lab/cancel", post(cancel));
     routes.route("/lab/state", get(state)).route("/lab/report/{format}", get(save))
-}
-
-/// A campaign has one at a time: the next cancels it.
-#[derive(Default)]
-pub struct Job {
-    watch: Watch,
-    outcome: OnceLock<Result<Report>>,
-}
-
-impl Job {
-    pub fn cancel(&self) {
-        self.watch.cancel();
-    }
 }
 
 async fn page(visit: Visit) -> Reply {
@@ -57,16 +42,12 @@ async fn page(visit: Visit) -> Reply {
 
 async fn start(visit: Visit, fields: Fields) -> Reply {
     let work = visit.table.read_apart(move |campaign| form::read(campaign, &fields)).await?;
-    let job = Arc::new(Job::default());
-    let running = job.clone();
-    let thread = std::thread::Builder::new().spawn(move || _ = running.outcome.set(work(&running.watch)));
-    thread.map_err(|cause| Error::File(format!("cannot start the simulation ({cause}): try again")))?;
-    lock(&visit.table.lab).replace(job).inspect(|earlier| earlier.cancel());
+    lock(&visit.table.lab).replace(Simulation::start(work)?).inspect(|earlier| earlier.watch.cancel());
     Ok(latest(&visit))
 }
 
 async fn cancel(visit: Visit) -> Markup {
-    lock(&visit.table.lab).take_if(|job| job.outcome.get().is_none()).inspect(|job| job.cancel());
+    lock(&visit.table.lab).take_if(|job| job.outcome.get().is_none()).inspect(|job| job.watch.cancel());
     latest(&visit)
 }
 
