@@ -12,7 +12,7 @@ use crate::play::{self, Figures, Stage};
 use crate::script::{Act, Errand, Script, Writer};
 use crate::totals::Totals;
 use crate::variant::{cell, function, layout, party_cell, table};
-use crate::{Adventure, Watch};
+use crate::{Adventure, Watch, journal};
 
 /// The runs that a thread takes at a time.
 const BATCH: u64 = 16;
@@ -53,7 +53,7 @@ impl<'r> Trial<'r> {
     pub fn new(rules: &'r RuleSet, state: &State, adventure: &Adventure) -> Result<Self> {
         let program = &rules.program;
         let (mut quiet, mut listening) = (Machine::quiet(rules, state)?, Machine::listening(rules, state)?);
-        for machine in [&mut quiet, &mut listening] {
+        for machine in [&mut listening, &mut quiet] {
             machine.work_out(function(program, "lab-get-ready")?, &[0, adventure.level.unwrap_or(0)])?;
         }
         let mut script = Writer::new(adventure, quiet.clone(), usual_camp(state)).write()?;
@@ -103,11 +103,15 @@ impl<'r> Trial<'r> {
             totals.inspect_err(|_| next.store(runs, Relaxed))
         };
         let shares = 0..rayon::current_num_threads().min(runs.div_ceil(BATCH) as usize);
-        let shares = shares.into_par_iter().with_max_len(1).map(work).collect::<Result<Vec<_>, Stop>>();
+        let shares = shares.into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>();
         if watch.is_cancelled() {
             return Err(Error::refusal("the simulation was cancelled"));
         }
-        Ok(shares?.into_iter().fold(Totals::new(self), Totals::merged))
+        // A quiet machine words nothing, so the first run that failed is played again to hear why.
+        if let Some((run, stop)) = shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(run, _)| run) {
+            return Err(journal::replay(self, seed, *run).err().unwrap_or_else(|| stop.clone().into()));
+        }
+        Ok(shares.into_iter().flatten().fold(Totals::new(self), Totals::merged))
     }
 
     fn work(
@@ -117,7 +121,7 @@ impl<'r> Trial<'r> {
         seed: u64,
         watch: &Watch,
         next_batch: impl Fn() -> Option<std::ops::Range<u64>>,
-    ) -> Result<Totals, Stop> {
+    ) -> Result<Totals, (u64, Stop)> {
         let (mut runner, mut totals, mut figures) = (prepared.runner(), Totals::new(self), Figures::default());
         let mut wary = vec![false; entries.len()];
         while let Some(batch) = next_batch() {
@@ -129,7 +133,7 @@ impl<'r> Trial<'r> {
                     });
                     match played {
                         Err(Stop::Refused { .. }) if !wary[last] => wary[last] = true,
-                        played => break played?,
+                        played => break played.map_err(|stop| (stream, stop))?,
                     }
                 }
                 totals.add(stream, &figures);

@@ -92,3 +92,10 @@ fn a_party_is_carried_over_to_other_rules_as_it_stands() {
     assert!(result.assumed.iter().any(|line| line.contains("Tom has no hit dice on the sheet, and is given 5d8")));
     assert!(complaint(&ours(trek(), "realm-of-strife", &["add Bo --max-hp 9", "away Bo"], 1)).contains("nobody"));
 }
+
+#[test]
+fn a_rule_that_stops_a_run_is_heard_in_full() {
+    let rules = "extends = 'srd-2014'\n[[on.blow]]\ndo = 'reject \"{name} is out of the game\"'";
+    let told = complaint(&under(rules, day("{ hazard = { damage = '1d4' }, dc = 99 }")));
+    assert_eq!(told, "Fighter is out of the game");
+}
