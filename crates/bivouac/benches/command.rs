@@ -32,7 +32,8 @@ fn lay_out(characters: usize, entries: usize) {
     std::fs::remove_dir_all(&*FOLDER).ok();
     std::fs::create_dir_all(&*FOLDER).unwrap();
     long::campaign(&FOLDER.join(FILE), characters, entries);
-    let actor = r#"{"name": "Hero1", "type": "character", "items": [], "system": {"attributes": {"hp": {"value": 9, "max": 9}}}}"#;
+    let actor = r#"{"name": "Hero1", "type": "character", "items": [],
+        "system": {"abilities": {"con": {"value": 10}}, "attributes": {"hp": {"value": 9, "max": 100000}}}}"#;
     for (name, text) in [
         ("party.csv", "Name,Max HP,Hit Dice\nHero2,90000,6d8\nNewcomer,30,3d8"),
         ("actor.json", actor),

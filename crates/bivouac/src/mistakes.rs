@@ -38,6 +38,7 @@ pub fn check_complete(outline: &Outline, command: &Command) -> Result<()> {
         let Some(action) = outline.actions.iter().find(|action| action.name == call.action) else { continue };
         let lacking = action.inputs.iter().filter(|input| input.required && !call.args.contains_key(&input.name));
         let named = |input: &Input| match input.positional {
+            true if input.form.eq_ignore_ascii_case(&input.label) => input.form.clone(),
             true => format!("{} ({})", input.form, input.label),
             false => format!("--{} ({})", input.name, input.label),
         };

@@ -16,7 +16,7 @@ pub fn unasked(now: &Snapshot, call: &Call, question: &Question) -> Option<Note>
     };
     let remedy = match action_of(now, call)?.inputs.iter().find(|input| input.name == *name && !input.positional) {
         Some(input) if input.kind == Kind::YesNo => format!("--{name}"),
-        Some(input) => format!("--{name} {}", input.form),
+        Some(input) => format!("--{name} {}", input.form.trim_end_matches(['+', ',', '.'])),
         None => format!("--answer {name}={}", Vec::from_iter(choices.iter().map(|choice| &*choice.name)).join("|")),
     };
     let asked = if who_name.is_empty() { "Nobody was".to_owned() } else { format!("{who_name} was not") };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bivouac_dice::Generator;
-use bivouac_engine::{Note, NoteKind, Outcome, Stop};
+use bivouac_engine::{Call, Note, NoteKind, Outcome, Stop};
 
 use crate::answers::Policy;
 use crate::compiled::Edition;
@@ -31,28 +31,25 @@ impl<'a> Play<'a> {
 
     /// Plays an entry's command, and fills the entry in with what came of it.
     pub fn entry(&mut self, entry: &mut Entry, mut policy: Policy) -> Result<()> {
-        let before = self.now.clone();
         let mut notes = Vec::new();
-        match &mut entry.command {
+        let before = match &mut entry.command {
             Command::Act(calls) => {
-                for call in calls.iter_mut() {
-                    call.force |= entry.forced;
-                    let result = bivouac_engine::run(&self.now.rules, &self.now.state, call, &mut policy);
-                    self.accept(result, &mut policy, &mut notes)?;
-                    notes.extend(
-                        policy.unasked.drain(..).filter_map(|choice| asides::unasked(&self.now, call, &choice)),
-                    );
-                }
+                calls.iter_mut().for_each(|call| call.force |= entry.forced);
+                let before = self.act(calls, &mut policy, &mut notes)?;
+                // An entry with remarks tells its own difference.
                 if let ([call], []) = (&calls[..], &entry.remarks[..]) {
                     notes.extend(asides::of_sheet(&before, &self.now, call));
                 }
+                before
             }
             Command::Rules(change) => {
+                let before = self.now.clone();
                 // Played again, it keeps the text that it moved to, whatever this release holds.
                 let moved_to =
                     entry.terms.as_ref().filter(|(from, to)| from.edition != to.edition).map(|(_, to)| to.edition);
                 notes = self.change_rules(change, moved_to, entry.forced, &mut policy)?;
                 (change.update, change.files) = Default::default();
+                before
             }
             Command::New => self.adopt(&mut policy, &mut notes)?,
             _ => {
@@ -60,7 +57,7 @@ impl<'a> Play<'a> {
                     "an entry can only be replaced by a command of the game or of `rules`".into(),
                 ));
             }
-        }
+        };
         let state = &self.now.state;
         notes.extend(entry.remarks.iter().map(|(who, text)| remark(NoteKind::Result, *who, state, text.clone())));
         notes.extend(policy.known.leftovers(&self.now.state));
@@ -70,22 +67,41 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    /// Fits the state to the present rules.
-    pub fn adopt(&mut self, policy: &mut Policy, notes: &mut Vec<Note>) -> Result<()> {
+    /// Plays the calls in order. Returns the campaign as it was before.
+    fn act(&mut self, calls: &[Call], policy: &mut Policy, notes: &mut Vec<Note>) -> Result<Snapshot> {
+        let mut before = None;
+        for call in calls {
+            let result = bivouac_engine::run(&self.now.rules, &self.now.state, call, policy);
+            before.get_or_insert(self.accept(result, policy, notes)?);
+            notes.extend(policy.unasked.drain(..).filter_map(|choice| asides::unasked(&self.now, call, &choice)));
+        }
+        Ok(before.unwrap_or_else(|| self.now.clone()))
+    }
+
+    /// Fits the state to the present rules. Returns the campaign as it was before.
+    pub fn adopt(&mut self, policy: &mut Policy, notes: &mut Vec<Note>) -> Result<Snapshot> {
         let result = bivouac_engine::adopt(&self.now.rules, &self.now.state, policy);
         self.accept(result, policy, notes)
     }
 
-    fn accept(&mut self, result: Result<Outcome, Stop>, policy: &mut Policy, notes: &mut Vec<Note>) -> Result<()> {
+    /// Hands back the snapshot that the outcome replaces, which spares an amendment a copy for each entry.
+    fn accept(
+        &mut self,
+        result: Result<Outcome, Stop>,
+        policy: &mut Policy,
+        notes: &mut Vec<Note>,
+    ) -> Result<Snapshot> {
         if let Some(failure) = policy.failure.take() {
             return Err(failure);
         }
         match result {
             Ok(outcome) => {
-                self.now.state = outcome.state;
                 self.reached.extend(outcome.reached);
                 notes.extend(outcome.notes);
-                Ok(())
+                let Snapshot { revision, terms, rules, .. } = &self.now;
+                let after =
+                    Snapshot { state: outcome.state, revision: *revision, terms: terms.clone(), rules: rules.clone() };
+                Ok(std::mem::replace(&mut self.now, after))
             }
             Err(Stop::Question { question, so_far }) => {
                 Err(Error::Question { question, so_far: notes.drain(..).chain(so_far).collect() })

@@ -29,10 +29,11 @@ impl Play<'_> {
         let mut terms = Terms { edition: new.id, ..before.terms.clone() };
         choose_modules(&mut terms.setup, change);
         let bare = Setup { options: BTreeMap::new(), exceptions: BTreeMap::new(), ..terms.setup.clone() };
-        let offered = &new.compile(&bare)?.outline;
+        let plain = new.compile(&bare)?;
+        let offered = &plain.outline;
         sort_options(&mut terms, offered);
         choose_options(&mut terms.setup, change, offered, &before.state)?;
-        self.now.rules = new.compile(&terms.setup)?;
+        self.now.rules = if terms.setup == bare { plain.clone() } else { new.compile(&terms.setup)? };
         self.now.terms = terms;
 
         let loaded = before

@@ -24,7 +24,7 @@ fn each_failure_has_its_status_and_remedy_and_changes_nothing() {
         (2, "get Tom hpp", "`hp`"),
         (2, "log --dya 1", "--day"),
         (2, "log 99", "1 to 3"),
-        (2, "rules wiht gritty", "with"),
+        (2, "rules wiht gritty", "`with`?"),
         (2, "rules show gritti", "`gritty`"),
         (2, "status --campaign", "file"),
         (2, "run nothing.txt", "cannot read"),

@@ -61,6 +61,11 @@ pub(super) fn matches_or_advise<'a>(
             (ErrorKind::MissingRequiredArgument, _) => {
                 format!("this command needs {}\n{usage}", word.replace(['<', '>'], ""))
             }
+            (ErrorKind::InvalidSubcommand, _) => {
+                let (word, known) =
+                    (text(ContextKind::InvalidSubcommand), command.get_subcommands().map(clap::Command::get_name));
+                format!("this command takes no `{word}`: {}", suggest(&word, known))
+            }
             (ErrorKind::InvalidValue, Some(ContextValue::Strings(valid))) if !valid.is_empty() => {
                 let value = text(ContextKind::InvalidValue);
                 format!("this command takes no `{value}`: {}", suggest(&value, valid))
