@@ -7,6 +7,7 @@ mod long;
 
 use std::fmt;
 use std::sync::{LazyLock, Mutex};
+use std::time::SystemTime;
 
 use bivouac_campaign::{Campaign, Command, Request, words};
 use bivouac_web::{Limits, Options};
@@ -103,6 +104,7 @@ impl Table {
     fn spell(&mut self, route: &str) -> Sent {
         let revision = self.file.revision().unwrap().to_string();
         let mut route = route.replace("<seen>", &revision).replace("<last>", &self.last.to_string());
+        route = route.replace("<fresh>", &format!("{:?}", SystemTime::UNIX_EPOCH.elapsed().unwrap()));
         if route.contains("<waiting>") || route.contains("<question>") {
             let waiting = self.waiting();
             route = route.replace("<waiting>", waiting["id"].as_str().unwrap());
@@ -164,7 +166,7 @@ fn time(bencher: Bencher, Case((_, requests), table): &Case) {
 
 macro_rules! routes {
     ($($group:ident $routes:tt)*) => {$(
-        #[divan::bench(sample_size = 1, sample_count = 30, max_time = 1, args = on_both(&$routes))]
+        #[divan::bench(sample_size = 1, sample_count = 30, max_time = 0.8, args = on_both(&$routes))]
         fn $group(bencher: Bencher, case: &Case) {
             time(bencher, case);
         }
@@ -213,6 +215,9 @@ routes! {
         ("camp", &["POST GM/preview do=rest+long&all.at=22:00"]),
         ("camp with dice", &["POST GM/preview line=rest+long+--at+22:00+--spend+auto"]),
         ("short rest", &["POST GM/preview line=rest+short+--spend+auto"]),
+        ("odds of the camp", &["POST GM/odds line=rest+long+--at+22:00+--spend+auto"]),
+        ("odds of the short rest", &["POST GM/odds line=rest+short+--spend+auto"]),
+        ("odds of one save", &["POST GM/odds line=exhaust+Hero1+--dc+12"]),
         ("import", &["POST GM/import-preview party.csv"]),
         ("workshop", &["POST GM/workshop/try RULE&script=add+Tom+--max-hp+9+--hit-dice+1d8%0Arest+long"]),
     ]
@@ -246,10 +251,14 @@ routes! {
         ("option", &["POST GM/rules/change option=dice&value=table"]),
         ("rule file", &["POST GM/rules/files ours.toml"]),
         ("workshop", &["POST GM/workshop RULE"]),
+        ("new campaign", &["POST /new rules=rally&name=<fresh>"]),
+        ("lab cancel", &["POST GM/lab/cancel"]),
         ("import", &["POST GM/import party.csv"]),
         ("script", &["POST GM/script script=damage+Hero1+3%0Aheal+Hero1+3"]),
         ("revoke", &["POST GM/players who=1"]),
         ("rename", &["POST /rename campaign=Game&name=Game"]),
+        ("bring back", &["POST /put-away campaign=Game", "POST /bring-back campaign=Game"]),
+        ("put away", &["POST /new rules=rally&name=New", "POST /put-away campaign=New"]),
         ("lab", &["POST GM/lab adventure=trek&rules=rally&party=ready-made&level=5&runs=1"]),
     ]
     writes_by_api [

@@ -65,6 +65,8 @@ test("a party of eight fits a small laptop, and a rest spends dice at a tap", as
   await audit(gm);
   await gm.getByRole("article", { name: "Hal" }).getByRole("button", { name: /^Use: level 2/i }).click();
   await shows(gm, "Hal", "2/3");
+  table.terminal("heal Bo 5");
+  await shows(gm, "Bo", "5/30");
   const form = await openForm(gm, "rest short");
   await form.getByRole("button", { name: "auto" }).click();
   await form.locator("footer .primary").click();

@@ -45,7 +45,7 @@ fn in_its_words(visit: &Visit, fields: &Fields, problem: Problem) -> Problem {
 }
 
 /// Reads an action's form, or a command line.
-fn request(visit: &Visit, fields: &Fields) -> Reply<Request> {
+pub fn request(visit: &Visit, fields: &Fields) -> Reply<Request> {
     let now = &visit.table.view()?.snapshot;
     let amends = fields.number("amend")?;
     let mut request = if fields.get("do").is_some() {

@@ -102,19 +102,23 @@ export function fill(button) {
 const previews = new WeakMap();
 
 /**
- * Shows what a form would do, once typing pauses.
+ * Shows what a form would do, and its odds, once typing pauses.
  * @param {HTMLFormElement} form
  */
 export function preview(form) {
   const url = form.dataset.preview;
   if (!url) return;
   clearTimeout(previews.get(form));
-  const timer = window.setTimeout(async () => {
-    const { html } = await ask(url, fields(form));
-    const slot = form.querySelector("[data-slot=preview]");
+  const odds = form.querySelector("[data-slot=odds]");
+  const show = async (/** @type {Element | null} */ slot, /** @type {string} */ from) => {
+    const { html, lost } = await ask(from, fields(form));
     if (!slot || previews.get(form) !== timer) return;
-    morph(slot, parse(html));
+    morph(slot, parse(lost && slot === odds ? "" : html));
     markFault(form);
+  };
+  const timer = window.setTimeout(() => {
+    show(form.querySelector("[data-slot=preview]"), url);
+    if (odds) show(odds, odds.getAttribute("data-from") ?? "");
   }, 120);
   previews.set(form, timer);
 }

@@ -33,6 +33,13 @@ document.addEventListener("campaign-changed", () => {
   for (const form of document.forms) if (form.checkVisibility?.() !== false) preview(form);
 });
 
+// A form comes with its first preview, but not with its odds.
+const fetchOdds = () => {
+  for (const form of document.forms) if (form.querySelector("[data-slot=odds]") && form.checkVisibility?.() !== false) preview(form);
+};
+dialog.addEventListener("filled", fetchOdds);
+fetchOdds();
+
 addEventListener("click", (event) => {
   const { target } = event;
   if (!(target instanceof Element)) return;

@@ -77,6 +77,7 @@ export function openDialog(html) {
   if (!dialog.open) dialog.showModal();
   focusOn(dialog.querySelector("[data-first]") ?? dialog.querySelector("h2"));
   dialog.scrollTop = 0;
+  dialog.dispatchEvent(new Event("filled"));
 }
 
 /**

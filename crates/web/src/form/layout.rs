@@ -101,7 +101,7 @@ impl ActionForm<'_> {
                             }
                         }
                     }
-                    (preview_pane(preview))
+                    (preview_pane(gm.then_some(base), preview))
                 }
                 footer {
                     (refusal_slot())
@@ -145,10 +145,12 @@ fn comes_first(input: &Input) -> bool {
     !input.rare && (input.kind == Kind::Time || !shortcuts(input).is_empty())
 }
 
-pub fn preview_pane(preview: Markup) -> Markup {
+/// The odds take longer than the rest, so the script fetches them apart, from under `odds` if that is given.
+pub fn preview_pane(odds: Option<&str>, preview: Markup) -> Markup {
     html! {
         section.preview aria-label="Preview" tabindex="0" {
             h3.eyebrow { "What will happen" }
+            @if let Some(base) = odds { div data-slot="odds" data-from={ (base) "/odds" } {} }
             div data-slot="preview" { (preview) }
         }
     }

@@ -15,6 +15,7 @@ pub use compound::PART;
 pub use field::{ALL, Fieldmaker};
 pub use layout::preview_pane;
 pub use open::{action_form, amended, foresee, form_for_button, line_form, usual};
+pub use preview::rolls_dice;
 pub use read::Fields;
 
 use crate::shelf::encode;

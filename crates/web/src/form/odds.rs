@@ -16,9 +16,14 @@ const MOST_LISTED: usize = 4;
 const MOST_BARS: i64 = 20;
 const MOST_ROWS: i64 = 40;
 
-/// Nothing if the command has no odds, or if they cannot be had at once.
-pub fn glance(before: &View, request: &Request) -> Option<Markup> {
-    of_command(before, request, Times::ONCE, Effort::GLANCE).ok()?
+/// What can be had at once of a command that has been previewed, and rolls dice.
+pub fn glance(before: &View, request: &Request) -> Markup {
+    let too_long = |_| {
+        Some(
+            html! { p.caveat { "Its odds take longer than a preview may. Type " code { "odds" } " before it in the command box." } },
+        )
+    };
+    of_command(before, request, Times::ONCE, Effort::GLANCE).unwrap_or_else(too_long).unwrap_or_default()
 }
 
 pub fn patient(before: &View, request: &Request, times: Times) -> Result<Markup> {

@@ -6,7 +6,7 @@ use bivouac_rules::Action;
 use maud::{Markup, html};
 
 use super::layout::{ActionForm, preview_pane};
-use super::{Args, missing, odds, preview};
+use super::{Args, missing, preview};
 use crate::access::Visit;
 use crate::declared::{action_named, goes_on, takes_character_first};
 use crate::pieces::{refusal_slot, sheet_head};
@@ -64,7 +64,7 @@ pub fn line_form(visit: &Visit, title: &str, line: &str, amends: Option<i64>) ->
             (sheet_head(title, html! {}))
             .sheet-body {
                 label.field.inputs { span.label { "Command" } input name="line" value=(line) autocomplete="off" spellcheck="false"; }
-                (preview_pane(preview.unwrap_or_else(|problem| problem.last_word().markup())))
+                (preview_pane(Some(&base), preview.unwrap_or_else(|problem| problem.last_word().markup())))
             }
             footer { (refusal_slot()) .buttons { button.primary data-first { "Go ahead" } } }
         }
@@ -92,11 +92,8 @@ pub fn foresee(visit: &Visit, request: Request) -> Reply {
     {
         return Ok(html! { p.quiet { "Fill in “" (input.label) "” to see it." } });
     }
-    let (before, receipt) = visit.table.preview(visit.viewer, request.clone())?;
-    // Odds would give away secret DCs and circumstances.
-    let wanted = visit.viewer.sees(Thing::Workings) && !receipt.entry.answers.is_empty();
-    let odds = wanted.then(|| odds::glance(&before, &request)).flatten().unwrap_or_default();
-    Ok(html! { (odds) (preview::preview(visit.viewer, &before, &receipt)?) })
+    let (before, receipt) = visit.table.preview(visit.viewer, request)?;
+    preview::preview(visit.viewer, &before, &receipt)
 }
 
 /// The request in place of an entry, if one is named.

@@ -1,6 +1,6 @@
 //! What a dry run would do to each character, and why.
 
-use bivouac_campaign::Receipt;
+use bivouac_campaign::{Did, Receipt};
 use bivouac_engine::{Answer, Note, NoteKind, Sheet, moment};
 use maud::{Markup, html};
 
@@ -38,7 +38,6 @@ pub fn preview(viewer: Viewer, before: &View, receipt: &Receipt) -> Reply {
     });
     let sheets: Vec<_> = sheets.filter(|(_, changes, notes)| !changes.is_empty() || !notes.is_empty()).collect();
     let (from, to) = (before.snapshot.state.now(), receipt.after.state.now());
-    let rolled = receipt.entry.answers.iter().any(|given| matches!(given.answer, Some(Answer::Faces(_))));
     let chose = receipt.entry.answers.iter().any(|given| matches!(given.answer, Some(Answer::Choice(_))));
     let asks = chose && viewer == Viewer::Gm && !receipt.entry.rewrites();
     Ok(html! {
@@ -64,10 +63,16 @@ pub fn preview(viewer: Viewer, before: &View, receipt: &Receipt) -> Reply {
             }
         }
         @if sheets.is_empty() && from == to { p.quiet { "No sheet changes." } }
-        @if rolled && !receipt.entry.rewrites() {
+        @if rolls_dice(receipt) {
             p.caveat { "Dice that you have not typed in are only an example here. They are rolled when you go ahead." }
         }
     })
+}
+
+/// Whether the real command may go otherwise than this dry run.
+pub fn rolls_dice(receipt: &Receipt) -> bool {
+    let rolled = receipt.entry.answers.iter().any(|given| matches!(given.answer, Some(Answer::Faces(_))));
+    rolled && receipt.did == Did::Played && !receipt.entry.rewrites()
 }
 
 fn explained(notes: &[&Note]) -> Markup {

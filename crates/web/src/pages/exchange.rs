@@ -75,7 +75,7 @@ async fn open(visit: Visit) -> Reply {
                         small { "For a single character, if it is not the name in the file." }
                     }
                 }
-                (form::preview_pane(nothing_yet()))
+                (form::preview_pane(None, nothing_yet()))
             }
             footer { (refusal_slot()) .buttons { button.primary { "Import" } } }
         }

@@ -7,6 +7,7 @@ mod home;
 mod journal;
 pub mod lab;
 mod look_up;
+mod odds;
 mod options;
 mod players;
 mod rules;
@@ -52,7 +53,7 @@ pub fn for_everyone() -> Routes {
 }
 
 pub fn for_gm() -> Routes {
-    routes(false).merge(journal::mending()).merge(exchange::routes()).merge(options::routes()).merge(look_up::routes())
+    routes(false).merge(journal::mending()).merge(exchange::routes()).merge(options::routes()).merge(odds::routes())
 }
 
 /// The GM's pages that belong to no campaign.

@@ -16,6 +16,8 @@ const MOST_PIPS: i64 = 8;
 const PACKED: usize = 4;
 const CROWDED: usize = 5;
 const MOST_DUE: usize = 6;
+/// What every rule set calls the return of a character who is away.
+const BACK: &str = "back";
 /// The keys of undo and redo.
 const TAKEN_KEYS: &str = "zy";
 
@@ -123,6 +125,7 @@ pub fn invitation(base: &str) -> Markup {
 pub fn card(seen: &Seen, sheet: &SeenSheet, base: &str, whole: bool, amount: Markup) -> Markup {
     let lead = sheet.shown.iter().position(|shown| shown.column && shown.meter.is_some());
     let others = || sheet.shown.iter().enumerate().filter(|(at, _)| Some(*at) != lead).map(|(_, shown)| *shown);
+    let back = seen.actions().find(|action| sheet.away && action.name == BACK);
     let details = |shown: &Shown| {
         html! {
             @if !shown.details.is_empty() && (whole || shown.tone != Tone::Plain) {
@@ -139,6 +142,9 @@ pub fn card(seen: &Seen, sheet: &SeenSheet, base: &str, whole: bool, amount: Mar
                 @if let Some(shown) = lead.map(|at| sheet.shown[at]) {
                     p class={ "lead " (tone(shown.tone)) } { b { (shown.text) } " " span.label { (shown.label) } }
                 }
+            }
+            @if let Some(back) = back {
+                button.small name="press" value=(words::join(&[back.name.clone(), sheet.name.to_owned()])) { (back.label) }
             }
             @if let Some(shown) = lead.map(|at| sheet.shown[at]) {
                 div class={ "vital " (tone(shown.tone)) } { (meter(shown, 0)) (details(shown)) (buttons(seen, shown)) }

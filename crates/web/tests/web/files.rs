@@ -31,10 +31,13 @@ fn only_the_gm_is_told_the_odds() {
     let game = Game::under("srd-2014");
     game.in_terminal("damage Tom 40");
     let line = [("line", "death-save Tom")];
-    assert!(game.gm().form("/preview", &line).body.contains("dying → up <b>(5%)</b>"));
-    let theirs = game.player(1).form("/preview", &line);
-    assert_eq!((theirs.status, theirs.body.contains("odds")), (200, false));
-    assert!(!game.gm().form("/preview", &[("line", "heal Tom 3")]).body.contains("odds"));
+    assert!(game.gm().form("/odds", &line).body.contains("dying → up <b>(5%)</b>"));
+    let tom = game.player(1);
+    assert_eq!([tom.form("/preview", &line).status, tom.form("/odds", &line).status], [200, 404]);
+    assert!(game.gm().page("/do?do=death-save").contains("/odds") && !tom.page("/do?do=death-save").contains("/odds"));
+    for certain in ["heal Tom 3", "heal Tim 3", "undo"] {
+        assert_eq!(game.gm().form("/odds", &[("line", certain)]).body, "");
+    }
 }
 
 #[test]

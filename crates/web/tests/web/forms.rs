@@ -198,3 +198,13 @@ fn a_number_is_set_from_its_history() {
     game.gm().form("/act", &[("do", "set"), ("all.#1", "Tom"), ("part.#2", "temp-hp"), ("part.#2", "8")]);
     assert_eq!(game.value("Tom", "temp-hp"), "8");
 }
+
+#[test]
+fn the_card_of_someone_away_brings_them_back() {
+    let game = Game::under("srd-2014");
+    let offered = |seat: crate::Seat| seat.page("").contains(r#"name="press" value="back Ana""#);
+    game.in_terminal("away Ana");
+    assert!(offered(game.gm()) && !offered(game.player(2)));
+    game.gm().form("/act", &[("press", "back Ana")]);
+    assert!(!offered(game.gm()) && game.last_line() == "back Ana");
+}

@@ -41,8 +41,17 @@ pub fn form(campaign: &Campaign, base: &str) -> Reply {
             }
             label.field data-when="adventure=" hidden {
                 span.label { "Its file" }
-                textarea name="own" rows="22" spellcheck="false" wrap="off" { (study.adventure.text()) }
+                textarea name="own" rows="22" spellcheck="false" { (study.adventure.text()) }
             }
+            label.field {
+                span.label { "Party" }
+                select name="party" {
+                    @if !now.state.characters.is_empty() { option value="own" { "Ours, as it stands" } }
+                    option value="ready-made" { "Ready-made" }
+                }
+            }
+            div data-when="party=ready-made" hidden { (slider("level", "Level", [1, 5, MAX_LEVEL], 1, "")) }
+            (slider("foe-damage", "Foes hit at", [25, 100, 250], 5, "%"))
             fieldset {
                 legend.label { "Rules" }
                 @for set in &sets {
@@ -60,15 +69,6 @@ pub fn form(campaign: &Campaign, base: &str) -> Reply {
                     @for (module, _) in modules.iter().filter(|(_, on)| !on) { option value=(module.id) title=(module.about) { (module.name) } }
                 }
             }
-            label.field {
-                span.label { "Party" }
-                select name="party" {
-                    @if !now.state.characters.is_empty() { option value="own" { "Ours, as it stands" } }
-                    option value="ready-made" { "Ready-made" }
-                }
-            }
-            div data-when="party=ready-made" hidden { (slider("level", "Level", [1, 5, MAX_LEVEL], 1, "")) }
-            (slider("foe-damage", "Foes hit at", [25, 100, 250], 5, "%"))
             label.field {
                 span.label { "Tactics" }
                 select name="tactics" {

@@ -29,8 +29,10 @@ async fn page(visit: Visit) -> Reply {
     let view = visit.table.view()?;
     let content = html! {
         link rel="stylesheet" href=(assets::url("lab.css"));
-        h1 { "The lab" }
-        p.quiet { "Plays an adventure thousands of times, to show what a rule would do. The campaign is not touched." }
+        .page-head {
+            h1 { "The lab" }
+            p.quiet { "Plays an adventure thousands of times, to show what a rule would do. The campaign is not touched." }
+        }
         #lab {
             (form)
             section.panel #lab-result aria-label="Result" { (latest(&visit)) }
