@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use bivouac_engine::{Machine, Memory, Pause, Stop};
-use bivouac_rules::program::{LayoutId, Op, Operand, PARTY_LAYOUT, Piece, Type, cell};
+use bivouac_rules::program::{LayoutId, Math, Op, Operand, PARTY_LAYOUT, Piece, Type, cell};
 
 use crate::world::{Aside, FORGOTTEN, World};
 
@@ -80,6 +80,32 @@ impl<'r> Board<'r> {
     }
 
     pub fn resume(&mut self) -> Result<Reached<'r>, Stop> {
+        loop {
+            match self.resume_until_unknown()? {
+                Reached::Forgotten(address) if self.skip_if_it_only_sets(address) => {}
+                reached => return Ok(reached),
+            }
+        }
+    }
+
+    /// A step such as `if alarm == "": alarm = reason` leaves a forgotten cell forgotten, and need not be played.
+    fn skip_if_it_only_sets(&mut self, address: u32) -> bool {
+        let Some(frame) = self.machine.frames.last_mut() else { return false };
+        let ops = &self.machine.rules.program.functions[frame.function as usize].ops;
+        let is_idle = |op: &Op| match *op {
+            Op::Store { record: Operand::Constant(record), cell, .. } => record as u32 + cell == address,
+            Op::Move { .. } | Op::Load { .. } | Op::Jump(_) | Op::Branch { .. } | Op::Reach(_) => true,
+            Op::Math { math, .. } => matches!(math, Math::Equal | Math::Unequal | Math::Less | Math::AtMost),
+            _ => false,
+        };
+        let skips = matches!(&ops[..], [body @ .., Op::Return(Operand::Constant(_))] if body.iter().all(is_idle));
+        if skips {
+            frame.at = ops.len() - 1;
+        }
+        skips
+    }
+
+    fn resume_until_unknown(&mut self) -> Result<Reached<'r>, Stop> {
         let (uncertain, mut held) = (&self.uncertain, None);
         let pause = self.machine.resume_until(|op, registers, memory| {
             let value = |operand| match operand {
@@ -103,12 +129,12 @@ impl<'r> Board<'r> {
         self.uncertain.in_name(value, ty, &self.machine.memory)
     }
 
-    /// The addresses of the party's numbers that last only for one command, such as the latest roll's total.
+    /// The addresses of the party's cells that last only for one command, such as the latest roll's total.
     pub fn scratch(&self) -> impl Iterator<Item = u32> + use<'r> {
         let Memory { program, .. } = self.machine.memory;
         let fields = program.layouts[PARTY_LAYOUT as usize].fields.iter();
         fields
-            .filter(|field| !field.stored && field.ty == Type::Number)
+            .filter(|field| !field.stored && !matches!(field.ty, Type::List(_)))
             .map(|field| program.anchors.party as u32 + field.cell)
     }
 }

@@ -1,6 +1,7 @@
 //! The odds of any command, from a campaign as it stands.
 //!
-//! The engine is paused at each roll and given every total in turn. Start at [`Forecast::of`].
+//! The engine is paused at each roll and given every total in turn. Equal worlds are merged, and a character whose
+//! dice bear on nobody else is held apart from the others. Start at [`Forecast::of`].
 
 mod board;
 mod exact;

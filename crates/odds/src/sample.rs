@@ -20,7 +20,10 @@ pub(crate) fn endings<'r>(
     mut play: impl FnMut(&mut Walker<'r>, Generator) -> Result<Ending>,
 ) -> Result<(Endings, Sample)> {
     let (mut endings, mut runs, begun) = (FxHashMap::<_, Weight>::default(), 0, walker.work);
-    while runs < effort.runs && walker.work - begun < effort.sampling {
+    // Too small a sample is no answer at all, which is worth a longer wait to avoid.
+    let allowed =
+        |runs| if runs < FEWEST_RUNS { effort.sampling.saturating_add(effort.exact) } else { effort.sampling };
+    while runs < effort.runs && walker.work - begun < allowed(runs) {
         *endings.entry(play(walker, Generator::new(effort.seed, runs))?).or_default() += 1_u8;
         runs += 1;
     }

@@ -16,7 +16,7 @@ use crate::{MOST_TIMES, Times};
 /// What putting a branch on the machine and taking it off costs, beside its cells, in operations.
 const STEP_WORK: u64 = 150;
 /// What each cell costs when a command is played afresh.
-const RELOAD_WORK: u64 = 12;
+const RELOAD_WORK: u64 = 24;
 
 pub(crate) struct Walker<'r> {
     pub board: Board<'r>,

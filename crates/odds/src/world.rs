@@ -9,7 +9,7 @@ use std::rc::Rc;
 use bivouac_dice::Weight;
 use rustc_hash::FxBuildHasher;
 
-/// What a scratch number of the party holds once worlds that disagreed on it have been merged.
+/// What a scratch cell of the party holds once worlds that disagreed on it have been merged.
 pub(crate) const FORGOTTEN: i64 = i64::MIN;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -94,7 +94,7 @@ fn a_sample_lies_within_its_margins_of_the_exact_odds() {
         (&up, "rest short --spend 3", Times::ONCE, "Ana", "hp"),
     ] {
         let exact = chances(&mut forecast(now, line, times).unwrap(), who, key);
-        let effort = Effort { exact: 0, runs: 1_500, ..Effort::PATIENT };
+        let effort = Effort { exact: 0, sampling: u64::MAX, runs: 1_500, ..Effort::PATIENT };
         let sampled = Forecast::of(now, &request(now, line), times, effort).unwrap().spread(who, key).unwrap();
         assert_eq!(sampled.sample.map(|sample| sample.rolls), Some(1_500));
         assert_eq!(sampled.outcomes().len(), exact.len());

@@ -56,6 +56,15 @@ fn a_large_party_spends_all_of_its_dice_exactly() {
 }
 
 #[test]
+fn a_forced_march_tires_each_as_it_would_alone() {
+    let others = ["Cy", "Di"].map(|name| format!("add {name} --max-hp 9 --hit-dice 1d6"));
+    let (party, alone) = (table("srd-2014", &[&others[0], &others[1]]), table("srd-2014", &["away Tom"]));
+    let [mut party, mut alone] = [&party, &alone].map(|now| forecast(now, "march 12h", Times::ONCE).unwrap());
+    assert_eq!(chances(&mut party, "Ana", "exhaustion"), chances(&mut alone, "Ana", "exhaustion"));
+    assert_eq!(party.sample, None);
+}
+
+#[test]
 fn built_in_rules_agree_with_brute_force() {
     let bard = "add Bree --max-hp 20 --hit-dice 2d2 --trait song-of-rest";
     let small = "edit Ana --hit-dice 2d2";
@@ -80,6 +89,10 @@ fn dice_that_bear_on_others_agree_with_brute_force() {
         // By the last total, and by a scratch number, which both outlive a character's turn.
         "each character\n  let before = total\n  score = roll(die, 1d3) * 10 + before",
         "each character\n  score = roll(die, 1d3) * 10 + carried\n  carried = floor(score / 20)",
+        // An alarm that nothing heeds, and one that is heeded later.
+        "repeat 2: each character where roll(die, 1d2) == 1\n  score += 1\n  raise-alarm(name)",
+        "each character where roll(die, 1d2) == 1: raise-alarm(name)\neach character: score = roll(die, 1d2)\n\
+         each character where name == alarm: score += 5",
         // Lists that grow, shrink and are put into words.
         "each character\n  repeat roll(die, 1d3) - 1: add(finds, name = \"gem {total}\", worth = total)\n\
          each character\n  if roll(die, 1d2) == 1: remove first(find in finds)\n  add(finds, name = \"cup\", worth = 2)\n\
