@@ -49,8 +49,8 @@ impl<'r> Draft<'r> {
         let mut left_out = self.fill_in(&sheet, before.as_ref(), &mut notes)?;
         let mut party = Party::of(self.rules, &self.state)?;
         let had: Vec<_> = numbers.iter().map(|(key, _)| party.number(&sheet.name, key)).collect();
-        // They come first, since they may bound the rest, as fatigue does exhaustion.
-        left_out.extend(self.set_state(&sheet.name, [numbers.clone(), sheet.state()].concat(), &mut notes)?);
+        // They come last, since the rest may start them anew, as falling to 0 HP does death saves.
+        left_out.extend(self.set_state(&sheet.name, [sheet.state(), numbers.clone()].concat(), &mut notes)?);
         if !left_out.is_empty() {
             notes.push(format!("Left out, as these rules have no use for it: {}.", left_out.join(", ")));
         }

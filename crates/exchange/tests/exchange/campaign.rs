@@ -137,6 +137,8 @@ fn the_list_has_the_rules_own_numbers_and_injuries() {
     let mut second = campaign("adventurers-fatigue", &[]);
     let arrivals = import(&mut second, &list, None).unwrap();
     assert_eq!(get(&second, "Tom", "fatigue"), "12");
+    import(&mut second, "Name,Max HP,HP,Exhaustion,Fatigue,Death failures\nTom,30,0,0,0,2", None).unwrap();
+    assert_eq!(get(&second, "Tom", "exhaustion fatigue death-failures"), "0 0 2");
     assert_says(&arrivals[0].notes.concat(), "these columns were not read: \"Injuries\"");
 
     let arrivals = import(&mut first, "Name,Max HP,FATIGUE,Player\nTom,30,4,Jo\nAna,30,tired,Al", None).unwrap();
