@@ -1,10 +1,10 @@
-//! Mangles the built-in rule files, and plays whatever still loads. Nothing may panic.
+//! Mangles the built-in rule files, and warns of, compares and plays whatever still loads. Nothing may panic.
 //! `BIVOUAC_FUZZ=100000` runs that many for a longer hunt.
 
 use bivouac_dice::Generator;
 use bivouac_engine::{Answer, Asks, Call, Question, State};
 use bivouac_rulebook::Rulebook;
-use bivouac_rules::{Input, Kind, Library, ModuleKind, RuleSet, Setup};
+use bivouac_rules::{Input, Kind, Library, ModuleKind, RuleSet, Setup, Version};
 
 const SPLINTERS: [&str; 30] = [
     "(",
@@ -43,35 +43,33 @@ fn pick<'a, T>(dice: &mut Generator, among: &'a [T]) -> &'a T {
     &among[dice.face(among.len() as u32) as usize - 1]
 }
 
+/// Each sound in itself, but bound to be warned of or compared.
+const AFTERTHOUGHTS: [&str; 6] = [
+    "[rule.idle]\ntext = '{with WORD?here|there}'",
+    "[step.idle]\nwith = 'WORD'",
+    "[step.idle]",
+    "[[on.dawn-breaks]]\nwhen = 'day > 3 and not (day >= 2 or WORD == WORD)'",
+    "[[on.dawn-breaks]]\nwhen = 'day < 2 and day * 1000000 > 7 and 5 < day'",
+    "[table.idle]\ncolumns = 'WORD: number = 0'\nblanks = { WORD = 'none' }\n[idle.row]",
+];
+
 fn mangle(dice: &mut Generator, text: &str) -> String {
-    let mut words: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let (word, line) = (dice.face(words.len() as u32) as usize - 1, dice.face(lines.len() as u32) as usize - 1);
-    let swapped;
-    match dice.face(8) {
-        1 => words.insert(word, *pick(dice, &SPLINTERS)),
-        2 => _ = words.remove(word),
-        3..=5 => {
-            let plain = |word: &'_ str| word.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
-            let other = if dice.face(2) == 1 { *pick(dice, &words) } else { *pick(dice, &SPLINTERS) };
-            swapped = format!("{}{}", &other[..plain(other)], &words[word][plain(words[word])..]);
-            words[word] = &swapped;
+    let by_lines = dice.face(3) == 1;
+    let is_end = |c: char| if by_lines { c == '\n' } else { !c.is_alphanumeric() && c != '-' };
+    let mut pieces: Vec<&str> = text.split_inclusive(is_end).collect();
+    let at = dice.face(pieces.len() as u32) as usize - 1;
+    let other = if by_lines || dice.face(2) == 1 { *pick(dice, &pieces) } else { *pick(dice, &SPLINTERS) };
+    let plain = |word: &'_ str| word.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
+    let swapped = format!("{}{}", &other[..plain(other)], &pieces[at][plain(pieces[at])..]);
+    match dice.face(6) {
+        1 => pieces.insert(at, other),
+        2 => _ = pieces.remove(at),
+        3 if !by_lines => {
+            return format!("{text}\n{}", pick(dice, &AFTERTHOUGHTS).replace("WORD", &other[..plain(other)]));
         }
-        6 => {
-            return {
-                lines.remove(line);
-                lines.concat()
-            };
-        }
-        _ => {
-            return {
-                let other = *pick(dice, &lines);
-                lines.insert(line, other);
-                lines.concat()
-            };
-        }
+        _ => pieces[at] = &swapped,
     }
-    words.concat()
+    pieces.concat()
 }
 
 fn value(dice: &mut Generator, input: &Input) -> String {
@@ -121,12 +119,12 @@ fn play(dice: &mut Generator, rules: &RuleSet) {
 
 #[test]
 fn mangled_rules_are_refused_or_played() {
-    let rounds = std::env::var("BIVOUAC_FUZZ").map_or(120, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("BIVOUAC_FUZZ").map_or(80, |rounds| rounds.parse().unwrap());
     let built_in = Rulebook::built_in();
     let sets: Vec<_> = built_in.headers().into_iter().filter(|header| header.kind == ModuleKind::RuleSet).collect();
     let sets: Vec<_> =
         sets.iter().map(|set| bivouac_rules::compile(&Setup::of(&set.id), &built_in).unwrap().outline).collect();
-    let (mut played, mut refused) = (0, 0);
+    let (mut played, mut warned, mut differed) = (0, 0, 0);
     for round in 0..rounds {
         let mut dice = Generator::new(7, round);
         let set = pick(&mut dice, &sets);
@@ -134,22 +132,27 @@ fn mangled_rules_are_refused_or_played() {
         let mut source = library.source(id).unwrap();
         source.text = mangle(&mut dice, &source.text);
         library.own.insert(id.clone(), source);
-        let survived =
-            std::panic::catch_unwind(move || match bivouac_rules::compile(&Setup::of(&set.header.id), &library) {
-                Ok(rules) => {
-                    play(&mut dice, &rules);
-                    true
-                }
-                Err(errors) => {
-                    assert!(!errors.is_empty() && errors.iter().all(|error| !error.to_string().is_empty()));
-                    false
-                }
-            });
-        *(if survived.unwrap_or_else(|_| panic!("round {round} mangled `{id}`")) {
-            &mut played
-        } else {
-            &mut refused
-        }) += 1;
+        let setup = Setup::of(&set.header.id);
+        let tried = std::panic::catch_unwind(|| try_out(dice, &setup, &built_in, &library));
+        if let Some((warnings, differences)) = tried.unwrap_or_else(|_| panic!("round {round} mangled `{id}`")) {
+            played += 1;
+            warned += u64::from(warnings > 0);
+            differed += u64::from(differences > 0);
+        }
     }
-    assert!(played > rounds / 10 && refused > rounds / 10, "{played} played and {refused} refused");
+    let tally = format!("of {rounds}, {played} played, {warned} were warned of and {differed} differed");
+    assert!((rounds / 10..rounds * 9 / 10).contains(&played) && warned > 0 && differed > 0, "{tally}");
+    println!("{tally}");
+}
+
+/// How many warnings and differences the mangled rules have, if they load.
+fn try_out(mut dice: Generator, setup: &Setup, sound: &Rulebook, mangled: &Rulebook) -> Option<(usize, usize)> {
+    let compiled = bivouac_rules::compile(setup, mangled);
+    let told = compiled.as_ref().map_or_else(|errors| errors, |rules| &rules.warnings);
+    assert!(told.iter().all(|one| !one.to_string().is_empty()) && (compiled.is_ok() || !told.is_empty()));
+    let rules = compiled.ok()?;
+    play(&mut dice, &rules);
+    let mut sides = [sound, mangled].map(|library| Version { setup, library });
+    sides.rotate_left(dice.face(2) as usize);
+    Some((rules.warnings.len(), bivouac_rules::differences(sides[0], sides[1]).unwrap().len()))
 }

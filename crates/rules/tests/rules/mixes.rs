@@ -21,6 +21,24 @@ fn every_built_in_rule_set_loads_without_a_warning() {
 }
 
 #[test]
+fn words_follow_the_files_that_are_loaded() {
+    let ours = module(
+        "ours",
+        r#"
+        rule.nap.text = "A nap heals{with gritty?, slowly}{with epic? at once| in time}."
+        option.nap = { rule = "nap", default = 1 }
+        table.bed = { columns = "nights: number = 0, price: number = 2", blanks = { nights = "any" } }
+        bed = { straw = {}, inn = { nights = 3 } }
+        "#,
+    );
+    let outline = |with| compile(&setup("srd-2014", with), &library(&[("ours", &ours)])).unwrap().outline;
+    let nap = |with| outline(with).rules.into_iter().find(|rule| rule.id == "nap").unwrap().text;
+    assert_eq!([nap(&["ours"]), nap(&["ours", "gritty"])], ["A nap heals in time.", "A nap heals, slowly in time."]);
+    let beds = outline(&["ours"]).tables.into_iter().find(|table| table.name == "bed").unwrap().rows;
+    assert_eq!(Vec::from_iter(beds.into_iter().map(|(_, cells)| cells)), [["any", "2"], ["3", "2"]]);
+}
+
+#[test]
 fn a_mix_that_cannot_work_says_why() {
     let library = library(&[]);
     let meals_alone = Setup { without: vec!["injuries".to_owned()], ..Setup::of("adventurers-fatigue") };
