@@ -7,7 +7,7 @@ mod long;
 
 use std::fmt;
 use std::sync::{LazyLock, Mutex};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use bivouac_campaign::{Campaign, Command, Request, words};
 use bivouac_web::{Limits, Options};
@@ -51,7 +51,7 @@ struct Table {
 impl Table {
     fn serve(entries: usize) -> Self {
         let folder = TempDir::new().unwrap();
-        let limits = Limits { burst: u32::MAX, ..Limits::default() };
+        let limits = Limits { burst: u32::MAX, screens: usize::MAX, ..Limits::default() };
         let server = Running::start(Options { limits, ..client::options(folder.path()) });
         let path = folder.path().join("campaigns/Game.bivouac");
         long::campaign(&path, CHARACTERS, entries);
@@ -104,7 +104,11 @@ impl Table {
     fn spell(&mut self, route: &str) -> Sent {
         let revision = self.file.revision().unwrap().to_string();
         let mut route = route.replace("<seen>", &revision).replace("<last>", &self.last.to_string());
-        route = route.replace("<fresh>", &format!("{:?}", SystemTime::UNIX_EPOCH.elapsed().unwrap()));
+        let fresh = format!("{:?}", SystemTime::UNIX_EPOCH.elapsed().unwrap());
+        route = route.replace("<fresh>", &fresh);
+        while route.contains("lab/report") && self.ask("GET GM/lab/state").body.starts_with("<progress") {
+            std::thread::sleep(Duration::from_millis(10));
+        }
         if route.contains("<waiting>") || route.contains("<question>") {
             let waiting = self.waiting();
             route = route.replace("<waiting>", waiting["id"].as_str().unwrap());
@@ -117,7 +121,7 @@ impl Table {
         let route = route.replace("GM", GM).replace("API", API).replace("PLAYER", &seat).replace("RULE", RULE);
         let mut words = route.splitn(3, ' ').map(str::to_owned);
         let [method, path, body] = [(); 3].map(|()| words.next().unwrap_or_default());
-        let upload = |bytes| client::parts(&[("revision", &revision)], &body, bytes);
+        let upload = |bytes| client::parts(&[("revision", &revision), ("name", &fresh)], &body, bytes);
         let body = match body.as_str() {
             "party.csv" => upload(LIST),
             "actor.json" => upload(ACTOR),
@@ -174,6 +178,7 @@ macro_rules! routes {
 }
 
 const HIT: &str = "POST GM/act line=damage+Hero1+3";
+const SIMULATE: &str = "POST GM/lab adventure=trek&rules=rally&party=ready-made&level=5&runs=1";
 const SHORT_REST: &str = "POST GM/act do=rest+short";
 
 // Groups run in the order of their names, so the journal is read before undone samples fill it.
@@ -236,6 +241,7 @@ routes! {
         ("handout", &["GET GM/download?what=handout"]),
         ("trackers", &["GET GM/download?what=trackers"]),
         ("party", &["GET GM/download?what=party"]),
+        ("lab report", &[SIMULATE, "GET GM/lab/report/html"]),
         ("foundry", &["POST GM/to-foundry actor.json"]),
     ]
     writes [
@@ -252,6 +258,8 @@ routes! {
         ("rule file", &["POST GM/rules/files ours.toml"]),
         ("workshop", &["POST GM/workshop RULE"]),
         ("new campaign", &["POST /new rules=rally&name=<fresh>"]),
+        ("new campaign from a file", &["POST /bring ours.toml"]),
+        ("demo", &["POST /demo", "POST /put-away campaign=Demo", "POST /demo"]),
         ("lab cancel", &["POST GM/lab/cancel"]),
         ("import", &["POST GM/import party.csv"]),
         ("script", &["POST GM/script script=damage+Hero1+3%0Aheal+Hero1+3"]),
@@ -259,7 +267,7 @@ routes! {
         ("rename", &["POST /rename campaign=Game&name=Game"]),
         ("bring back", &["POST /put-away campaign=Game", "POST /bring-back campaign=Game"]),
         ("put away", &["POST /new rules=rally&name=New", "POST /put-away campaign=New"]),
-        ("lab", &["POST GM/lab adventure=trek&rules=rally&party=ready-made&level=5&runs=1"]),
+        ("lab", &[SIMULATE]),
     ]
     writes_by_api [
         ("command", &[r#"POST API/commands {"revision": <seen>, "line": "damage Hero1 3"}"#]),
@@ -300,4 +308,16 @@ fn writes_to_20_screens(bencher: Bencher, Case((_, hit), table): &Case) {
         assert!(screens.iter_mut().all(|screen| screen.event().contains(&next)));
     });
     table.last = table.latest();
+}
+
+/// From connecting to the first event.
+#[divan::bench(sample_size = 1, sample_count = 30, args = on_both(&[("page", &[GM]), ("api", &[API])]))]
+fn streams(bencher: Bencher, Case((_, base), table): &Case) {
+    let table = TABLES[*table].lock().unwrap();
+    let server = &table.as_ref().unwrap().server;
+    bencher.bench_local(|| {
+        let mut stream = server.connect();
+        assert_eq!(stream.send("GET", &format!("{}/events", base[0]), &server.key, &[], "").status, 200);
+        stream.event()
+    });
 }
