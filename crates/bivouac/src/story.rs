@@ -2,6 +2,7 @@
 
 use bivouac_campaign::{Did, Entry, Receipt, Standing};
 use bivouac_engine::{Answer, Note, NoteKind, moment};
+use bivouac_rules::literal::capitalised;
 
 use crate::screen::Screen;
 use crate::text::{BAD, DIM, NAME, PLAIN, Text, WARN};
@@ -10,7 +11,7 @@ use crate::text::{BAD, DIM, NAME, PLAIN, Text, WARN};
 pub fn notes(screen: &mut Screen, indent: &str, notes: &[Note], mut since: i64) {
     for note in notes {
         if note.at != since {
-            screen.line(Text::from(indent) + Text::styled(NAME, &capital(&moment(note.at))));
+            screen.line(Text::from(indent) + Text::styled(NAME, &capitalised(&moment(note.at))));
             since = note.at;
         }
         let (mark, style) = match note.kind {
@@ -65,7 +66,7 @@ pub fn heading(screen: &mut Screen, entry: &Entry) {
     ];
     let marks: String = marks.into_iter().flatten().map(|mark| format!(" ({mark})")).collect();
     let lead =
-        Text::bold(&format!("{:>4}  ", entry.number)) + Text::styled(NAME, &capital(&moment(entry.began))) + "  ";
+        Text::bold(&format!("{:>4}  ", entry.number)) + Text::styled(NAME, &capitalised(&moment(entry.began))) + "  ";
     let words = if stands { Text::bold(&entry.line()) } else { Text::styled(DIM.strikethrough(), &entry.line()) };
     screen.hanging(lead, words + Text::styled(WARN, &marks));
 }
@@ -73,9 +74,4 @@ pub fn heading(screen: &mut Screen, entry: &Entry) {
 pub fn entry(screen: &mut Screen, entry: &Entry) {
     heading(screen, entry);
     notes(screen, "      ", &entry.notes, entry.began);
-}
-
-pub fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

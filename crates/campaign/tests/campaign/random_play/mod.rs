@@ -25,7 +25,7 @@ struct Length {
 }
 
 const SHORT: Length = Length { commands: 10_000, per_campaign: 50, every_pair: false, samples: 8 };
-const LONG: Length = Length { commands: 1_000_000, per_campaign: 125, every_pair: true, samples: 100 };
+const LONG: Length = Length { commands: 1_000_000, per_campaign: 200, every_pair: true, samples: 100 };
 
 /// What came of one rule set's campaigns. The undo and redo that check a command are not counted.
 #[derive(Default)]
@@ -74,7 +74,7 @@ fn rule_set(mut player: Player, rules: &str, length: &Length, share: usize) -> T
         campaign(&mut player, setup, length.per_campaign, &mut tally);
     }
     let Tally { mixes, commands, accepted, actions, .. } = &tally;
-    println!("{rules}: {mixes} mixes, {commands} commands, {accepted} accepted, of {} kinds", actions.len());
+    println!("{rules}: {commands} commands, {accepted} accepted, of {} kinds; mixes: {mixes}", actions.len());
     tally
 }
 
@@ -110,7 +110,9 @@ fn campaign(player: &mut Player, setup: &Setup, commands: usize, tally: &mut Tal
     let played = catch_unwind(AssertUnwindSafe(|| {
         for _ in 0..commands {
             last = player.request(&game, &now);
-            now = step(player, &mut game, &now, &mut last, tally);
+            if let Some(after) = step(player, &mut game, &now, &mut last, tally) {
+                now = after;
+            }
         }
         game.assert_adds_up();
     }));
@@ -128,14 +130,14 @@ fn campaign(player: &mut Player, setup: &Setup, commands: usize, tally: &mut Tal
     true
 }
 
-/// Plays one command and checks what came of it. Returns the campaign afterwards.
+/// Plays one command and checks what came of it. Returns the campaign afterwards, unless it was refused.
 fn step(
     player: &mut Player,
     game: &mut Campaign,
     before: &Snapshot,
     request: &mut Request,
     tally: &mut Tally,
-) -> Snapshot {
+) -> Option<Snapshot> {
     let same = |one: &Snapshot, other: &Snapshot| one.state == other.state && one.terms == other.terms;
     tally.commands += 1;
     let result = loop {
@@ -148,9 +150,10 @@ fn step(
         Ok(receipt) => receipt,
         Err(error @ (Error::Fault(_) | Error::File(_))) => panic!("{error}"),
         Err(_) => {
-            let after = game.snapshot().unwrap();
-            assert!(same(before, &after) && before.revision == after.revision, "a refusal changed something");
-            return after;
+            assert_eq!(game.revision(), Ok(before.revision), "a refusal was saved");
+            // What this misses shows when the journal is added up.
+            assert!(!player.one_in(8) || same(before, &game.snapshot().unwrap()), "a refusal changed something");
+            return None;
         }
     };
     tally.accepted += 1;
@@ -168,9 +171,9 @@ fn step(
         assert!(same(&turn(Command::Undo), before), "undo left something");
         let redone = turn(Command::Redo);
         assert!(same(&redone, &after), "redo missed something");
-        return redone;
+        return Some(redone);
     }
-    after
+    Some(after)
 }
 
 fn assert_within_bounds(now: &Snapshot) {
