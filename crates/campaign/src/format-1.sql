@@ -21,7 +21,8 @@ CREATE TABLE entry (
 CREATE INDEX entry_undo ON entry (standing);
 CREATE INDEX entry_day ON entry (standing, last_day);
 
--- Which entries changed which stored key. The empty key stands for any mention of the character.
+-- Which entries changed which stored key, of those that can be asked about at least.
+-- The empty key stands for any mention of the character.
 CREATE TABLE touch (
     who INTEGER NOT NULL,
     key TEXT NOT NULL,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bivouac_engine::State;
+use bivouac_rules::Outline;
 use rusqlite::{Params, Row, params};
 
 use crate::{Campaign, Entry, Error, Result, Snapshot, Standing, Terms, day_of};
@@ -149,7 +150,9 @@ impl Campaign {
         )
     }
 
-    pub(crate) fn insert(&self, entry: &Entry) -> Result<()> {
+    /// Given the rules that it was played under, it is indexed only by the keys that `why` can be asked about.
+    /// In a long journal each character and key costs a page of the file.
+    pub(crate) fn insert(&self, entry: &Entry, rules: Option<&Outline>) -> Result<()> {
         let mut insert = self.db.prepare_cached("REPLACE INTO entry VALUES (?1, ?2, ?3, ?4, ?5)")?;
         // An amendment is filed under the day on which it was made.
         let first = day_of(if entry.rewrites() { entry.ended } else { entry.began });
@@ -160,15 +163,15 @@ impl Campaign {
             day_of(entry.ended),
             serde_json::to_string(entry)?
         ])?;
-        self.index("INSERT INTO touch VALUES (?1, ?2, ?3)", entry)
+        self.index("INSERT INTO touch VALUES (?1, ?2, ?3)", entry, rules)
     }
 
     /// Puts another version of an entry in its place, and files the present one under the amendment.
     pub(crate) fn swap(&self, amendment: i64, entry: &Entry) -> Result<()> {
         let present = self.entry(entry.number)?;
-        self.index("DELETE FROM touch WHERE who = ?1 AND key = ?2 AND number = ?3", &present)?;
+        self.index("DELETE FROM touch WHERE who = ?1 AND key = ?2 AND number = ?3", &present, None)?;
         self.shelve(amendment, &present)?;
-        self.insert(entry)
+        self.insert(entry, None)
     }
 
     pub(crate) fn shelve(&self, amendment: i64, entry: &Entry) -> Result<()> {
@@ -193,11 +196,12 @@ impl Campaign {
         Ok(())
     }
 
-    fn index(&self, statement: &str, entry: &Entry) -> Result<()> {
+    fn index(&self, statement: &str, entry: &Entry, rules: Option<&Outline>) -> Result<()> {
         let changed = entry.changes.iter().flat_map(|change| [(change.who, ""), (change.who, change.key.as_str())]);
         let touches: BTreeSet<_> = changed.chain(entry.notes.iter().map(|note| (note.who, ""))).collect();
         let mut statement = self.db.prepare_cached(statement)?;
-        for (who, key) in touches {
+        let asked_about = |key: &str| rules.is_none_or(|rules| rules.keys.iter().any(|known| known.name == key));
+        for (who, key) in touches.into_iter().filter(|(_, key)| key.is_empty() || asked_about(key)) {
             statement.execute(params![who, key, entry.number])?;
         }
         Ok(())

@@ -96,7 +96,7 @@ impl Campaign {
         }
         if plan.did == Did::Played {
             self.drop_undone()?;
-            self.insert(&plan.entry)?;
+            self.insert(&plan.entry, Some(&after.rules.outline))?;
         } else {
             self.mark(&plan.entry)?;
         }

@@ -50,7 +50,7 @@ impl Import {
                 for change in entry.changes.iter().filter(|_| entry.counts()) {
                     self.sum.set(change.who, &change.key, change.to.as_ref())?;
                 }
-                campaign.insert(&entry)
+                campaign.insert(&entry, None)
             }
             Place::ReplacedBy(amendment) => {
                 campaign.shelve(amendment, &self.entry(json, &format!("what entry {amendment} replaced"))?)
