@@ -38,8 +38,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// For someone who has asked, and will wait most of a second.
-    pub const PATIENT: Self = Self { exact: 70_000_000, sampling: 40_000_000, runs: 40_000, seed: 1 };
+    /// For someone who has asked, and would rather wait a second than have a sample.
+    pub const PATIENT: Self = Self { exact: 200_000_000, sampling: 80_000_000, runs: 40_000, seed: 1 };
     /// For a preview, which must keep up with typing.
     pub const GLANCE: Self = Self { exact: 6_000_000, sampling: 6_000_000, runs: 1_000, seed: 1 };
 }
