@@ -199,7 +199,7 @@ fn rule_files() {
         (format!("[table.t.rows]\n{}", numbered(2001, "r# = {}\n")), "2000"),
         (numbered(2001, "[timer.t#]\nat = 'now'\ndo = 'stop'\n"), "2000"),
         (numbered(2001, "[show.s#]\ntext = 'x'\n"), "2000"),
-        (numbered(2001, "[[after.settle]]\ndo = 'stop'\n"), "2000"),
+        (numbered(2001, "[[on.join-party]]\ndo = 'stop'\n"), "2000"),
         (formula(&format!("{}1{}", "(".repeat(65), ")".repeat(65))), "64 deep"),
         (format!("[stat.{}]", "n".repeat(65)), "cannot be a name"),
         (formula("1000001"), "1,000,000"),
