@@ -69,6 +69,11 @@ impl Machine<'_> {
         Ok(narration.notes.last_mut())
     }
 
+    /// The choices that have been listed for a question that is still to be put. Absent when nobody listens.
+    pub fn offers(&mut self) -> Option<&mut Vec<(i64, Choice)>> {
+        self.narration.as_deref_mut().map(|narration| &mut narration.offers)
+    }
+
     /// What has been told since this was last called.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.narration.as_deref_mut().map_or_else(Vec::new, |narration| {

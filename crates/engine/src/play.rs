@@ -132,8 +132,7 @@ impl Machine<'_> {
 
     /// Puts a choice to whoever answers.
     pub fn ask(&mut self, op: &AskOp, answers: &mut dyn Answers) -> Result<(), Stop> {
-        let offers =
-            self.narration.as_deref_mut().map(|narration| std::mem::take(&mut narration.offers)).unwrap_or_default();
+        let offers = self.offers().map(std::mem::take).unwrap_or_default();
         let (who, mut chosen) = (self.value(op.who), self.value(op.default));
         if let [(_, first), _, ..] = &offers[..] {
             let default =

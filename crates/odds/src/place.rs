@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use bivouac_campaign::Known;
 use bivouac_engine::{Frame, Roll};
+use bivouac_rules::Choice;
 
 use crate::world::World;
 
@@ -14,6 +15,8 @@ pub(crate) struct Place {
     /// The registers that can still bear on the game.
     pub live: Vec<i64>,
     pub registers: Registers,
+    /// Listing the choices of a question may have to wait for a character.
+    pub offers: Vec<(i64, Choice)>,
     pub progress: Progress,
     /// The game's clock.
     pub now: i64,

@@ -94,6 +94,7 @@ impl<'r> Walker<'r> {
         machine.registers.clone_from(&place.registers.0);
         // Only a listener is offered choices.
         machine.listen(explaining || place.progress.known.has_choices());
+        machine.offers().into_iter().for_each(|offers| offers.clone_from(&place.offers));
         match &place.wait {
             Wait::Roll(roll, faces) => {
                 let Some(Op::Roll(op)) = self.ops_from(1).first() else { unreachable!("it waits just after a roll") };
@@ -258,6 +259,7 @@ impl<'r> Walker<'r> {
     }
 
     fn wait(&mut self, who: i64, wait: Wait, progress: &Progress) -> Step {
+        let offers = self.board.machine.offers().map(std::mem::take).unwrap_or_default();
         let Machine { memory, frames, registers, .. } = &self.board.machine;
         let mut live = Vec::new();
         for (depth, frame) in (1..).zip(frames) {
@@ -266,7 +268,7 @@ impl<'r> Walker<'r> {
             live.extend(own.iter().map(|register| registers[frame.base + *register as usize]));
         }
         let (frames, registers, progress) = (frames.clone(), Registers(registers.clone()), progress.clone());
-        let place = Place { frames, live, registers, progress, now: memory.now(), who, wait };
+        let place = Place { frames, live, registers, offers, progress, now: memory.now(), who, wait };
         Step::Wait(Box::new(place), self.board.world())
     }
 }

@@ -134,3 +134,15 @@ fn a_key_that_needs_too_many_of_them_at_once_is_sampled() {
     assert_eq!(all.sample.map(|sample| sample.rolls), Some(300));
     assert!((bivouac_dice::approximate(&mean) - 151.5).abs() < 1.5 * margin);
 }
+
+#[test]
+fn a_typed_answer_picks_among_characters_who_have_rolled() {
+    let play = "each character: score = roll(die, 1d2)\n\
+                let winner = choose(winner, \"Who?\", character where score > 0)\nwinner.score += 10";
+    let now = house_table(&game(play), &[]);
+    for name in ["Tom", "Ana", "Bree"] {
+        let mut odds = forecast(&now, &format!("play --answer winner={name}"), Times::ONCE).unwrap();
+        assert_eq!(Vec::from_iter(chances(&mut odds, name, "score").into_keys()), ["11", "12"]);
+        assert_eq!((odds.sample, odds.notes), (None, vec![]));
+    }
+}
