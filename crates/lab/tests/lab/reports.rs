@@ -73,7 +73,7 @@ fn a_report_says_who_was_sent_and_what_looks_like_a_slip() {
     let assumed = report.assumptions().join("\n");
     assert!(assumed.contains("has no night") && assumed.contains("Ana is taken to be the healer"), "{assumed}");
     assert_eq!(report.results[0].estimates[0].margin(), "(one run)");
-    assert!(!only(&set(study.clone(), "tactic-healer", "Bo")).assumed.concat().contains("healer"));
+    assert!(!only(&set(study.clone(), "tactic-healer", "bo")).assumed.concat().contains("healer"));
     assert!(complaint(&set(study, "tactic-healer", "Tom")).contains("one of Ana, Bo"));
 }
 
