@@ -1,9 +1,9 @@
 //! What the journal says of a command, beside what its rules say.
 
 use bivouac_engine::{Asks, Call, Note, NoteKind, PARTY, Question};
-use bivouac_rules::{Action, Kind};
+use bivouac_rules::{Action, Input, Kind};
 
-use crate::{Snapshot, difference, remark};
+use crate::{Command, Error, Result, Snapshot, difference, remark};
 
 fn action_of<'a>(now: &'a Snapshot, call: &Call) -> Option<&'a Action> {
     now.rules.outline.actions.iter().find(|action| action.name == call.action)
@@ -24,18 +24,40 @@ pub fn unasked(now: &Snapshot, call: &Call, question: &Question) -> Option<Note>
     Some(Note { secret: *secret, ..remark(NoteKind::Assumed, *who, &now.state, text) })
 }
 
-/// For a command that fills in a sheet: what an old sheet has become, and any number that was typed as if it were added.
-pub(crate) fn of_sheet(before: &Snapshot, after: &Snapshot, call: &Call) -> Vec<Note> {
-    let inputs = action_of(after, call).into_iter().flat_map(|action| &action.inputs);
-    let stats: Vec<_> = inputs.filter(|input| input.stat.is_some()).collect();
-    let edits = !stats.is_empty() && before.state.characters.len() == after.state.characters.len();
-    let mut notes = if edits { difference::between(before, after) } else { Vec::new() };
-    for input in stats.into_iter().filter(|input| input.kind == Kind::Number) {
-        if let Some(number) = call.args.get(&input.name).and_then(|typed| typed.last()?.strip_prefix('+')) {
-            let text =
-                format!("{} is set to {number}, since a + adds nothing here: if that is wrong, `undo`", input.label);
-            notes.push(remark(NoteKind::Warning, PARTY, &after.state, text));
-        }
+fn sheet_inputs(action: Option<&Action>) -> impl Iterator<Item = &Input> {
+    action.into_iter().flat_map(|action| &action.inputs).filter(|input| input.stat.is_some())
+}
+
+/// The numbers of a sheet that were typed as if they were added, without their signs.
+fn signed<'a>(action: Option<&'a Action>, call: &'a Call) -> impl Iterator<Item = (&'a Input, &'a str)> {
+    let numbers = sheet_inputs(action).filter(|input| input.kind == Kind::Number);
+    numbers.filter_map(|input| Some((input, call.args.get(&input.name)?.last()?.trim().strip_prefix('+')?)))
+}
+
+/// On a sheet that has a number already, `+5` could mean either.
+pub(crate) fn check_signs(now: &Snapshot, command: &Command) -> Result<()> {
+    let calls = match command {
+        Command::Act(calls) => calls,
+        Command::Amend { command, .. } => return check_signs(now, command),
+        _ => return Ok(()),
+    };
+    let edits = |action: &&Action| action.inputs.first().is_some_and(|input| input.kind == Kind::Character);
+    match calls.iter().find_map(|call| signed(action_of(now, call).filter(edits), call).next()) {
+        Some((Input { name, .. }, number)) => Err(Error::BadInput(format!(
+            "--{name}: +{number} could mean {number}, or {number} more: give the new number itself, with no +"
+        ))),
+        None => Ok(()),
     }
+}
+
+/// For a command that fills in a sheet: what an old sheet has become, and any number that looks like a modifier.
+pub(crate) fn of_sheet(before: &Snapshot, after: &Snapshot, call: &Call) -> Vec<Note> {
+    let action = action_of(after, call);
+    let edits = sheet_inputs(action).next().is_some() && before.state.characters.len() == after.state.characters.len();
+    let mut notes = if edits { difference::between(before, after) } else { Vec::new() };
+    notes.extend(signed(action, call).map(|(Input { label, .. }, number)| {
+        let text = format!("{label} is set to {number}, since a + adds nothing here: if that is wrong, `undo`");
+        Note { secret: true, ..remark(NoteKind::Warning, PARTY, &after.state, text) }
+    }));
     notes
 }

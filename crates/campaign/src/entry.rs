@@ -26,10 +26,11 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<(Terms, Terms)>,
     pub notes: Vec<Note>,
-    /// What the command does not say of itself, such as what an import found to differ, by character.
+    /// What the command does not say of itself, such as what an import found to differ, by the name of a character,
+    /// since striking an entry can change their number.
     /// It ends the notes, however often the entry is played.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub remarks: Vec<(u32, String)>,
+    pub remarks: Vec<(String, String)>,
     /// It was given with `--force`.
     pub forced: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

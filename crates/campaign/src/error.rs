@@ -82,6 +82,13 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::*;
         Self::File(match error.sqlite_error_code() {
+            _ if error
+                .sqlite_error()
+                .is_some_and(|error| error.extended_code == rusqlite::ffi::SQLITE_READONLY_DBMOVED) =>
+            {
+                "the campaign file has been renamed or moved, so nothing was saved: name it anew with --campaign"
+                    .to_owned()
+            }
             Some(ReadOnly | PermissionDenied) => {
                 "the campaign file or its folder is read-only: allow writing, or copy the file elsewhere".to_owned()
             }

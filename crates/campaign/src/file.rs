@@ -44,6 +44,33 @@ impl Campaign {
         })
     }
 
+    /// Whether a file that begins so is a copy of a campaign file, whatever it has been named.
+    pub fn is_copy(start: &[u8]) -> bool {
+        start.starts_with(b"SQLite format 3\0")
+    }
+
+    /// Makes a new file of a backup called `name`, which is a copy or an export. It appears only if it is whole.
+    pub fn restore(path: &Path, name: &str, mut backup: impl io::BufRead) -> Result<Self> {
+        if !backup.fill_buf().is_ok_and(Self::is_copy) {
+            return Self::import(path, backup);
+        }
+        make_file(path, |draft| {
+            let copied = fs::File::create(draft).and_then(|mut file| io::copy(&mut backup, &mut file));
+            copied.map_err(|cause| failure(path, cause))?;
+            // The fault is the backup's, not the draft's.
+            let blame = |error: Error| Error::BadInput(error.to_string().replace(&*draft.to_string_lossy(), name));
+            Self::open(draft).and_then(|copy| copy.check()).map_err(blame)
+        })?;
+        Self::open(path)
+    }
+
+    fn check(&self) -> Result<()> {
+        match self.db.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))?.as_str() {
+            "ok" => self.snapshot().map(drop),
+            fault => Err(Error::damaged(fault)),
+        }
+    }
+
     /// A copy in memory to try several commands on. It rolls other dice, so that it foretells nothing.
     pub fn rehearsal(&self) -> Result<Self> {
         let mut db = Connection::open_in_memory()?;

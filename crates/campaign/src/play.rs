@@ -59,7 +59,9 @@ impl<'a> Play<'a> {
             }
         };
         let state = &self.now.state;
-        notes.extend(entry.remarks.iter().map(|(who, text)| remark(NoteKind::Result, *who, state, text.clone())));
+        for (name, text) in &entry.remarks {
+            notes.extend(state.find(name).map(|who| remark(NoteKind::Result, who, state, text.clone())));
+        }
         notes.extend(policy.known.leftovers(&self.now.state));
         let spare = policy.spare(&self.now.state);
         (entry.notes, entry.answers) = (notes, [policy.used, spare].concat());

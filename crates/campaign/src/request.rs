@@ -99,7 +99,7 @@ pub struct Request {
     pub by: Option<String>,
     /// See [`Entry::remarks`].
     #[serde(default)]
-    pub remarks: Vec<(u32, String)>,
+    pub remarks: Vec<(String, String)>,
 }
 
 impl Request {

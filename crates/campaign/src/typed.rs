@@ -15,7 +15,7 @@ pub struct Known(Vec<Typed>);
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Typed {
     who: Option<u32>,
-    /// Absent for faces that go to whichever roll a character makes next.
+    /// Absent for faces that go to whichever open roll comes next.
     name: Option<String>,
     of_roll: bool,
     values: VecDeque<String>,
@@ -77,7 +77,7 @@ impl Known {
     fn next_typed(&mut self, question: &Question) -> Option<String> {
         let of_roll = matches!(question.asks, Asks::Roll(_));
         let fits = |typed: &&mut Typed| {
-            let named = typed.name.as_ref().map_or(!question.for_gm, |name| *name == question.name);
+            let named = typed.name.as_ref().map_or(!question.secret, |name| *name == question.name);
             typed.of_roll == of_roll && named && typed.who.is_none_or(|who| who == question.who)
         };
         self.0.iter_mut().filter(fits).find_map(|typed| typed.values.pop_front())

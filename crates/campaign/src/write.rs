@@ -8,7 +8,7 @@ use crate::compiled::Edition;
 use crate::journal::Head;
 use crate::play::Play;
 use crate::{Campaign, Command, Did, Entry, Error, Receipt, Request, Result, Snapshot, Standing, Start, Terms};
-use crate::{difference, remark, words};
+use crate::{asides, difference, remark, words};
 
 /// What a request comes to.
 pub(crate) struct Plan {
@@ -115,6 +115,7 @@ impl Campaign {
 impl Play<'_> {
     fn plan(&mut self, request: &Request) -> Result<Plan> {
         let campaign = self.campaign;
+        asides::check_signs(&self.now, &request.command)?;
         match &request.command {
             Command::New => {
                 Err(Error::BadInput("this campaign has begun already: `new` needs a file of its own".into()))

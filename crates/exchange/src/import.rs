@@ -79,11 +79,10 @@ impl Import {
             }
             arrivals.push(draft.enter(sheet).map_err(|error| error.at(&place))?);
         }
-        let remark = |arrival: &Arrival| {
-            let who = draft.state.find(&arrival.name).ok().filter(|_| !arrival.new && !arrival.changes.is_empty())?;
-            Some((who, format!("{}'s file differed: {}", arrival.name, arrival.changes.join("; "))))
+        let remark = |Arrival { name, changes, .. }: &Arrival| {
+            (name.clone(), format!("{name}'s file differed: {}", changes.join("; ")))
         };
-        let remarks = arrivals.iter().filter_map(remark).collect();
+        let remarks = arrivals.iter().filter(|one| !one.new && !one.changes.is_empty()).map(remark).collect();
         let request =
             Request { words, remarks, revision: Some(now.revision), ..Request::new(Command::Act(draft.calls)) };
         Ok(Self { request: (draft.state != now.state).then_some(request), arrivals })

@@ -16,6 +16,8 @@ const EXTENSION: &str = "bivouac";
 /// Within the folder. Nothing is ever deleted.
 const PUT_AWAY: &str = "put-away";
 const LONGEST_NAME: usize = 60;
+/// A file's name has 255 bytes at most, with its ending and that of its journal or a backup.
+const MOST_BYTES: usize = 200;
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 pub struct Shelf {
@@ -64,15 +66,20 @@ pub fn unused(name: &str, files: &BTreeMap<String, PathBuf>) -> String {
 
 fn check_name(name: &str, others: &BTreeMap<String, PathBuf>) -> Reply<()> {
     let unfit = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-    if name.is_empty() || name.starts_with('.') || name.chars().count() > LONGEST_NAME || name.contains(unfit) {
+    let too_long = name.chars().count() > LONGEST_NAME || name.len() > MOST_BYTES;
+    if name.is_empty() || name.starts_with('.') || too_long || name.contains(unfit) {
         Err(Problem::bad_input(format!(
-            r#"A campaign's name is also its file's: use 1 to {LONGEST_NAME} letters, no dot at the start, and none of / \ : * ? " < > |"#
+            r#"A campaign's name is also its file's: use 1 to {LONGEST_NAME} letters (fewer if they are emoji), no dot at the start, and none of / \ : * ? " < > |"#
         )))
     } else if is_taken(name, others) {
-        Err(Problem::bad_input(format!("You already have a campaign called `{name}`: pick another name.")))
+        Err(taken(name))
     } else {
         Ok(())
     }
+}
+
+fn taken(name: &str) -> Problem {
+    Problem::bad_input(format!("You already have a campaign called `{name}`: pick another name."))
 }
 
 fn missing(name: &str) -> Problem {
@@ -85,7 +92,12 @@ fn missing(name: &str) -> Problem {
 fn move_file(from: &Path, folder: &Path, name: &str) -> Reply<()> {
     // Opening it rolls back what a crash left in the journal beside it. A damaged file is moved as it is.
     drop(Campaign::open(from));
-    let moved = std::fs::create_dir_all(folder).and_then(|()| std::fs::rename(from, file_in(folder, name)));
+    let to = file_in(folder, name);
+    // Some systems take two spellings for one name, and renaming overwrites.
+    if to.exists() && to.canonicalize().ok() != from.canonicalize().ok() {
+        return Err(taken(name));
+    }
+    let moved = std::fs::create_dir_all(folder).and_then(|()| std::fs::rename(from, to));
     let failed = |cause| format!("cannot move {} ({cause}): close any program that is using it", from.display());
     Ok(moved.map_err(|cause| Error::File(failed(cause)))?)
 }

@@ -1,5 +1,5 @@
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::PathBuf;
 
 use bivouac_campaign::words::{self, Files};
 use bivouac_campaign::{Campaign, Error, Result};
@@ -39,7 +39,7 @@ impl Run for New {
         }
         let campaign = match self.from {
             Some(_) if context.nested => return Err(super::not_nested("new --from")),
-            Some(from) => restore(&from, &path)?,
+            Some(from) => Campaign::restore(&path, &from.to_string_lossy(), BufReader::new(files::open(&from)?))?,
             None if self.dry_run || context.rehearsal => Campaign::in_memory(&self.start.start(Files::Read)?)?,
             None => Campaign::create(&path, &self.start.start(Files::Read)?)?,
         };
@@ -67,14 +67,4 @@ impl Run for New {
             }
         })
     }
-}
-
-/// A backup is a campaign file, or JSON.
-fn restore(from: &Path, to: &Path) -> Result<Campaign> {
-    let mut backup = BufReader::new(files::open(from)?);
-    if backup.fill_buf().is_ok_and(|start| start.starts_with(b"SQLite format 3")) {
-        Campaign::open(from)?.backup(to)?;
-        return Campaign::open(to);
-    }
-    Campaign::import(to, backup)
 }

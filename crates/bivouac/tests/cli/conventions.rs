@@ -107,6 +107,9 @@ fn a_backup_of_either_kind_comes_back_whole() {
         assert_eq!(table.json("log --all"), table.json(&format!("log --all --campaign {name}.again")));
         table.exits(2, &format!("backup {name}"));
     }
+    rusqlite::Connection::open(table.path("copy.bivouac")).unwrap().execute("DELETE FROM edition", []).unwrap();
+    table.exits(2, "new --from copy.bivouac --campaign broken");
+    assert!(!table.path("broken").exists());
 }
 
 #[test]

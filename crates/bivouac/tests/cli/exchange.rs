@@ -30,3 +30,15 @@ fn an_export_never_overwrites() {
     );
     assert!(table.exits(2, "export foundry campaign-party.csv").1.starts_with("error: campaign-party.csv: "));
 }
+
+#[test]
+fn what_an_import_found_stays_with_its_character_when_an_earlier_one_is_struck() {
+    let add = |name| format!("add {name} --max-hp 9 --hit-dice 1d8");
+    let table = Table::after(&["new --rules srd-2014", &add("Ana"), crate::TOM, &add("Bo")]);
+    table.save("party.csv", LIST);
+    table.run("import party.csv");
+    table.run("strike 2");
+    let entry = table.json("log 5").to_string();
+    let note = &entry[..entry.find("Tom's file differed").unwrap()];
+    assert!(note[note.rfind("\"who\":").unwrap()..].starts_with("\"who\":1,"), "{entry}");
+}

@@ -116,9 +116,10 @@ fn a_count_of_days_may_be_typed_as_a_duration() {
 #[test]
 fn an_edit_tells_what_it_did_and_that_a_plus_adds_nothing() {
     let mut game = campaign("srd-2014", &[TOM]);
-    let told = said(&game.play("edit Tom --max-hp +5").unwrap());
-    assert!(told.contains("40/40 → 5/5") && told.contains("set to 5, since a + adds nothing"), "{told}");
-    assert!(said(&game.play("add Bo --max-hp 9 --hit-dice 1d8 --con +3").unwrap()).contains("set to 3"));
+    game.fails(2, "edit Tom --max-hp +5");
+    assert!(said(&game.play("edit Tom --max-hp 5").unwrap()).contains("40/40 → 5/5"));
+    let notes = game.play("add Bo --max-hp 9 --hit-dice 1d8 --con +3").unwrap().notes;
+    assert!(notes.iter().any(|note| note.text.contains("set to 3") && note.secret), "{notes:?}");
     game.all(&["report Tom died", "revive Tom"]);
     assert!(said(&game.play("undo").unwrap()).contains("State now dead"));
 }

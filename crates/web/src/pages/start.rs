@@ -1,12 +1,11 @@
 //! Starting a campaign: under chosen rules, as the demo, or from a file.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use axum::extract::State;
 use axum::response::Response;
 use axum::routing::{get, post};
-use bivouac_campaign::{Campaign, Error, Start, demo, make_file};
+use bivouac_campaign::{Campaign, Error, Start, demo};
 use bivouac_rulebook::Rulebook;
 use bivouac_rules::{Header, ModuleKind, Outline, Setting, Setup};
 use maud::{Markup, html};
@@ -21,8 +20,6 @@ use crate::{App, Routes, shelf};
 
 const DEMO: &str = "Demo";
 const OPTION: &str = "option.";
-/// How every SQLite file begins, whatever a backup has been named.
-const SQLITE: &[u8] = b"SQLite format 3\0";
 
 pub fn routes() -> Routes {
     Routes::new().route("/new", get(setup).post(create)).route("/demo", post(open_demo)).route("/bring", post(bring))
@@ -115,9 +112,8 @@ async fn open_demo(State(app): State<Arc<App>>) -> Reply<Response> {
 async fn bring(State(app): State<Arc<App>>, upload: Upload) -> Reply<Response> {
     let name = upload.fields.require("name")?;
     let address = match upload.chosen()? {
-        [(file, backup)] if backup.starts_with(SQLITE) => app.shelf.create(name, |path| restore(file, backup, path)),
-        [(file, json)] if file.to_lowercase().ends_with(".json") => {
-            app.shelf.create(name, |path| Campaign::import(path, &json[..]))
+        [(file, backup)] if Campaign::is_copy(backup) || file.to_lowercase().ends_with(".json") => {
+            app.shelf.create(name, |path| Campaign::restore(path, file, &backup[..]))
         }
         _ => {
             let start = under_own_rules(&upload)?;
@@ -125,16 +121,6 @@ async fn bring(State(app): State<Arc<App>>, upload: Upload) -> Reply<Response> {
         }
     };
     Ok(go_to(&address?))
-}
-
-fn restore(file: &str, backup: &[u8], path: &Path) -> Result<(), Error> {
-    make_file(path, |draft| {
-        std::fs::write(draft, backup)
-            .map_err(|cause| Error::File(format!("cannot write {}: {cause}", path.display())))?;
-        // The fault is the chosen file's, not the draft's.
-        let blame = |error: Error| Error::BadInput(error.to_string().replace(&*draft.to_string_lossy(), file));
-        Campaign::open(draft).and_then(|campaign| campaign.snapshot()).map(drop).map_err(blame)
-    })
 }
 
 fn under_own_rules(upload: &Upload) -> Reply<Start> {

@@ -72,7 +72,7 @@ fn what_is_put_away_comes_back_whole_and_replaces_nothing() {
 fn a_campaigns_name_cannot_leave_its_folder() {
     let game = Game::under("srd-2014");
     let home = game.home();
-    for name in ["../Out", "a/b", "a\\b", ".hidden", "game", " "] {
+    for name in ["../Out", "a/b", "a\\b", ".hidden", "game", " ", &"🔥".repeat(60)] {
         assert_eq!(home.form("/new", &[("name", name), ("rules", "rally")]).status, 400, "{name}");
     }
     std::fs::copy(game.file(), game.folder.path().join("Out.bivouac")).unwrap();
