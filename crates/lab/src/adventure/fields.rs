@@ -32,6 +32,11 @@ impl<'a> Fields<'a> {
         Self { left: table.into_iter().map(field).collect(), asked: Vec::new(), span }
     }
 
+    /// Takes in the keys of an inner table, which may then stand inside it or beside it.
+    pub fn absorb(&mut self, inner: Self) {
+        self.left.extend(inner.left);
+    }
+
     pub fn take(&mut self, key: &'static str) -> Option<Field<'a>> {
         self.asked.push(key);
         self.left.iter().position(|field| field.key.text == key).map(|at| self.left.remove(at))

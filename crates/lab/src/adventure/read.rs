@@ -80,12 +80,14 @@ fn step(mut fields: Fields, of_the_day: Option<&Word>) -> Reading<Step> {
     let mut place = fields.word("place")?.or_else(|| of_the_day.cloned());
     let chance = fields.number("chance", 0..=100)?;
     let what = match kind {
-        "fight" if field.is_table() => fight(field.table("")?)?,
+        "fight" if field.is_table() => {
+            fields.absorb(field.table("")?);
+            fight(&mut fields)?
+        }
         "fight" => What::Fight { difficulty: field.word()?, of: fields.word("type")? },
         "hazard" if field.is_table() => {
-            let mut inner = field.table("")?;
-            let what = hazard(inner.word("difficulty")?, &mut inner)?;
-            inner.finish("a hazard").map(|()| what)?
+            fields.absorb(field.table("")?);
+            hazard(fields.word("difficulty")?, &mut fields)?
         }
         "hazard" => hazard(Some(field.word()?), &mut fields)?,
         "travel" => What::Travel(field.duration()?),
@@ -109,9 +111,9 @@ fn step(mut fields: Fields, of_the_day: Option<&Word>) -> Reading<Step> {
     Ok(Step { what, place, chance, flags, span })
 }
 
-fn fight(mut fields: Fields) -> Reading<What> {
+fn fight(fields: &mut Fields) -> Reading<What> {
     let of = fields.word("type")?;
-    let what = match fields.word("difficulty")? {
+    Ok(match fields.word("difficulty")? {
         Some(difficulty) => What::Fight { difficulty, of },
         None => What::SetFight {
             rounds: fields.need("rounds", "3")?.number(0..=1000)?,
@@ -120,8 +122,7 @@ fn fight(mut fields: Fields) -> Reading<What> {
             damage: fields.need("damage", "\"2d6\"")?.damage()?,
             of,
         },
-    };
-    fields.finish("this fight").map(|()| what)
+    })
 }
 
 fn hazard(difficulty: Option<Word>, fields: &mut Fields) -> Reading<What> {

@@ -30,7 +30,7 @@ fn a_fault_is_told_with_its_line_and_its_remedy() {
         ("{ fight = 'hard', chance = 101 }", "from 0 to 100"),
         ("{ fight = { rounds = 3, attacks = 2, to-hit = 5 } }", "`damage` is missing"),
         ("{ fight = { rounds = 1000000, attacks = 2, to-hit = 5, damage = 3 } }", "from 0 to 1000"),
-        ("{ fight = { rounds = 3, attacks = 2, to-hit = 5, damage = '2x6' } }", "write it like d8"),
+        ("{ fight = { rounds = 3, attacks = 2, to-hit = 5, damage = '2x6' } }", "is not dice"),
         ("{ fight = 'hard', travel = '1h' }", "make it two"),
         ("{ travel = 8 }", "write it like 45m"),
         ("{ travel = '900d' }", "30 days at most"),
