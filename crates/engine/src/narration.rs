@@ -153,13 +153,19 @@ impl Machine<'_> {
     }
 
     fn shown(&self, show: &ShowOp, mut words: impl FnMut(&Operand) -> String) -> Shown {
+        // An absent character is not held to new bounds until they are back.
+        let is_frozen = self.memory.is_away(self.value(show.who));
+        let meter = |(much, of)| match (self.value(much), self.value(of)) {
+            (much, of) if is_frozen => (much.min(of).max(0), of),
+            meter => meter,
+        };
         Shown {
             name: show.name.clone(),
             label: show.label.clone(),
             text: words(&show.text),
             details: show.details.iter().map(&mut words).filter(|detail| !detail.is_empty()).collect(),
             column: show.column,
-            meter: show.meter.map(|(much, of)| (self.value(much), self.value(of))),
+            meter: show.meter.map(meter),
             chart: show.chart,
             tone: match self.value(show.tone) {
                 2 => Tone::Good,

@@ -79,3 +79,12 @@ fn a_file_that_does_not_compile_changes_nothing() {
     assert_eq!(game.write(&Request { force: true, ..Request::new(Command::Rules(change)) }).unwrap_err().status(), 2);
     assert!(game.rulebook().unwrap().own.is_empty());
 }
+
+#[test]
+fn an_absent_characters_bar_stays_within_a_cap_that_has_fallen() {
+    let lines = [TOM, "set Tom exhaustion=9", "away Tom", "rules set exhaustion-table=six-steps"];
+    let now = campaign("reluria", &lines).snapshot().unwrap();
+    let sheet = bivouac_engine::status(&now.rules, &now.state).unwrap().characters.remove(0);
+    let shown = sheet.shown.iter().find(|shown| shown.name == "exhaustion").unwrap();
+    assert_eq!((&*shown.text, shown.meter), ("9", Some((6, 6))));
+}

@@ -178,8 +178,7 @@ fn step(
 
 fn assert_within_bounds(now: &Snapshot) {
     let status = bivouac_engine::status(&now.rules, &now.state).unwrap();
-    // A retired sheet stays as it was left, whatever the rules become, until its owner is back.
-    for shown in status.characters.iter().filter(|sheet| !sheet.retired).flat_map(|sheet| &sheet.shown) {
+    for shown in status.characters.iter().flat_map(|sheet| &sheet.shown) {
         assert!(shown.meter.is_none_or(|(part, whole)| (0..=whole).contains(&part)), "{shown:?}");
     }
     let fitted = bivouac_engine::adopt(&now.rules, &now.state, &mut |_: &Question| None);
