@@ -10,11 +10,21 @@ use crate::server::{API, SERVE, Server, split_link};
 const PARTY: [&str; 7] = ["Ana", "Bo", "Cy", "Dag", "Eir", "Fay", "Gil"];
 
 impl Server {
+    /// All these writers share one address, and in the long mode they reach its limit.
+    fn send_in_turn(&self, key: &str, request: &str, kind: &str, body: &str) -> (u16, String) {
+        loop {
+            match self.send(key, request, kind, body) {
+                (429, _) => std::thread::sleep(std::time::Duration::from_millis(100)),
+                reply => return reply,
+            }
+        }
+    }
+
     /// Looks and writes until nobody comes in between. Gives the revision that was seen.
     fn insist(&self, key: &str, write: impl Fn(i64) -> (u16, String)) -> i64 {
         let mut stale = 0;
         loop {
-            let (status, body) = self.send(key, &format!("GET {API}"), "json", "");
+            let (status, body) = self.send_in_turn(key, &format!("GET {API}"), "json", "");
             assert_eq!(status, 200, "{body}");
             let seen = serde_json::from_str::<Value>(&body).unwrap()["revision"].as_i64().unwrap();
             assert!(seen > stale, "the latest revision was refused as stale");
@@ -30,7 +40,7 @@ impl Server {
     fn as_bot(&self, who: &str, turn: usize) {
         let write = |revision| {
             let body = json!({ "revision": revision, "line": format!("use {who} ki"), "key": format!("{who}{turn}") });
-            self.send(&self.key, &format!("POST {API}/commands"), "json", &body.to_string())
+            self.send_in_turn(&self.key, &format!("POST {API}/commands"), "json", &body.to_string())
         };
         let (_, again) = write(self.insist(&self.key, write));
         assert_eq!(serde_json::from_str::<Value>(&again).unwrap()["repeated"], true, "{again}");
@@ -41,7 +51,7 @@ impl Server {
         let (seat, key) = split_link(link);
         let write = |revision| {
             let form = format!("revision={revision}&do=use&all.%231={who}&all.%232=ki");
-            self.send(key, &format!("POST {seat}/act"), "x-www-form-urlencoded", &form)
+            self.send_in_turn(key, &format!("POST {seat}/act"), "x-www-form-urlencoded", &form)
         };
         assert_eq!(write(self.insist(key, write)).0, 409);
     }
