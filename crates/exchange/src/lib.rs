@@ -16,7 +16,7 @@ mod markdown;
 mod party;
 mod pool;
 mod present;
-mod printable;
+pub mod printable;
 mod safe_csv;
 mod sheet;
 mod text;

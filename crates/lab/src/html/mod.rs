@@ -2,7 +2,8 @@
 
 mod chart;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use bivouac_exchange::printable::{prose, standalone};
+use maud::{Markup, html};
 
 use crate::{Estimate, Journal, Outcome, Report, Series};
 
@@ -15,19 +16,9 @@ const MAIN: [&str; 5] = ["deaths", "any-death", "wipes", "turned-back", "days-to
 impl Report {
     /// A whole page that needs no other file, and no script.
     pub fn page(&self) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.adventure) " · Bivouac lab" }
-                    style { (PreEscaped(PAGE_STYLE)) (PreEscaped(STYLE)) }
-                }
-                body { main { h1 { (self.adventure) } (self.markup()) } }
-            }
-        };
-        page.into_string()
+        let (title, body) =
+            (format!("{} · Bivouac lab", self.adventure), html! { main { h1 { (self.adventure) } (self.markup()) } });
+        standalone(&title, &[PAGE_STYLE, STYLE].concat(), body)
     }
 
     /// The report without its title.
@@ -41,7 +32,7 @@ impl Report {
                 p.quiet { (self.about) " " (self.caption()) "." }
                 @for tuned in &self.tuned { p.verdict { (tuned.sentence(self.varied.as_deref().unwrap_or_default())) } }
                 @let assumed = self.assumptions();
-                @if !assumed.is_empty() { ul.quiet aria-label="Assumed" { @for line in assumed { li { (with_code(&line)) "." } } } }
+                @if !assumed.is_empty() { ul.quiet aria-label="Assumed" { @for line in assumed { li { (prose(&line)) "." } } } }
                 h2 { "How it ends" }
                 p.quiet { "Means for one run and the whole party. ± is the 95% confidence interval." }
                 (self.table(&main, "How it ends"))
@@ -117,11 +108,6 @@ impl Report {
             }
         }
     }
-}
-
-/// Sets as code whatever stands between backticks.
-fn with_code(line: &str) -> Markup {
-    html! { @for (at, part) in line.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 fn harm(result: &Outcome) -> Markup {

@@ -7,6 +7,7 @@ mod sky;
 pub mod story;
 
 use bivouac_engine::{Note, NoteKind};
+pub use bivouac_exchange::printable::prose;
 use bivouac_rules::RuleText;
 pub use bivouac_rules::literal::capitalised;
 use maud::{Markup, html};
@@ -25,18 +26,6 @@ pub fn live_regions(seen: &Seen, base: &str) -> Vec<Markup> {
         party::due(seen),
         story::latest(seen, base),
     ]
-}
-
-/// Text in which `this` is something to type. It is escaped like any other.
-pub fn prose(text: &str) -> Markup {
-    let paired = text.matches('`').count().is_multiple_of(2);
-    html! {
-        @if !paired { (text) } @else {
-            @for (at, piece) in text.split('`').enumerate() {
-                @if at % 2 == 1 { code { (piece) } } @else { (piece) }
-            }
-        }
-    }
 }
 
 /// Where the script puts a form's refusal.
