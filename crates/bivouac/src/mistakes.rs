@@ -35,7 +35,7 @@ pub fn check_complete(outline: &Outline, command: &Command) -> Result<()> {
         _ => return Ok(()),
     };
     for call in calls {
-        let Some(action) = outline.actions.iter().find(|action| action.name == call.action) else { continue };
+        let Some(action) = outline.action(&call.action) else { continue };
         let lacking = action.inputs.iter().filter(|input| input.required && !call.args.contains_key(&input.name));
         let named = |input: &Input| match input.positional {
             true if input.form.eq_ignore_ascii_case(&input.label) => input.form.clone(),

@@ -5,16 +5,19 @@ use bivouac_rules::{Action, Input, Kind};
 
 use crate::{Command, Error, Result, Snapshot, difference, remark};
 
-fn action_of<'a>(now: &'a Snapshot, call: &Call) -> Option<&'a Action> {
-    now.rules.outline.actions.iter().find(|action| action.name == call.action)
-}
-
 /// Says that a choice took its default, and how to choose otherwise.
 pub fn unasked(now: &Snapshot, call: &Call, question: &Question) -> Option<Note> {
     let Question { who, who_name, name, prompt, secret, asks: Asks::Choice { choices, default }, .. } = question else {
         return None;
     };
-    let remedy = match action_of(now, call)?.inputs.iter().find(|input| input.name == *name && !input.positional) {
+    let remedy = match now
+        .rules
+        .outline
+        .action(&call.action)?
+        .inputs
+        .iter()
+        .find(|input| input.name == *name && !input.positional)
+    {
         Some(input) if input.kind == Kind::YesNo => format!("--{name}"),
         Some(input) => format!("--{name} {}", input.form.trim_end_matches(['+', ',', '.'])),
         None => format!("--answer {name}={}", Vec::from_iter(choices.iter().map(|choice| &*choice.name)).join("|")),
@@ -42,7 +45,7 @@ pub(crate) fn check_signs(now: &Snapshot, command: &Command) -> Result<()> {
         _ => return Ok(()),
     };
     let edits = |action: &&Action| action.inputs.first().is_some_and(|input| input.kind == Kind::Character);
-    match calls.iter().find_map(|call| signed(action_of(now, call).filter(edits), call).next()) {
+    match calls.iter().find_map(|call| signed(now.rules.outline.action(&call.action).filter(edits), call).next()) {
         Some((Input { name, .. }, number)) => Err(Error::BadInput(format!(
             "--{name}: +{number} could mean {number}, or {number} more: give the new number itself, with no +"
         ))),
@@ -52,7 +55,7 @@ pub(crate) fn check_signs(now: &Snapshot, command: &Command) -> Result<()> {
 
 /// For a command that fills in a sheet: what an old sheet has become, and any number that looks like a modifier.
 pub(crate) fn of_sheet(before: &Snapshot, after: &Snapshot, call: &Call) -> Vec<Note> {
-    let action = action_of(after, call);
+    let action = after.rules.outline.action(&call.action);
     let edits = sheet_inputs(action).next().is_some() && before.state.characters.len() == after.state.characters.len();
     let mut notes = if edits { difference::between(before, after) } else { Vec::new() };
     notes.extend(signed(action, call).map(|(Input { label, .. }, number)| {

@@ -76,7 +76,7 @@ impl<'r> Draft<'r> {
 
     fn action(&self, name: &str) -> Result<&'r Action> {
         let missing = || Error::BadInput(format!("these rules have no `{name}`, which an import needs"));
-        self.rules.outline.actions.iter().find(|action| action.name == name).ok_or_else(missing)
+        self.rules.outline.action(name).ok_or_else(missing)
     }
 
     /// Adds the character, or edits what differs. Gives the flags that the rules lack.

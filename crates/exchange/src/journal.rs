@@ -38,7 +38,7 @@ fn label<'a>(now: &'a Snapshot, entry: &'a Entry) -> &'a str {
     match &entry.command {
         Command::Act(calls) => {
             let name = calls.first().map_or("", |call| &call.action);
-            now.rules.outline.actions.iter().find(|action| action.name == name).map_or(name, |action| &action.label)
+            now.rules.outline.action(name).map_or(name, |action| &action.label)
         }
         Command::New => "The beginning",
         _ => "The rules change",

@@ -59,7 +59,7 @@ impl<'a> Party<'a> {
     }
 
     fn flag(&self, name: &str, flag: &str) -> Option<String> {
-        let edit = self.machine.rules.outline.actions.iter().find(|action| action.name == EDIT)?;
+        let edit = self.machine.rules.outline.action(EDIT)?;
         self.stat(name, edit.inputs.iter().find(|input| input.name == flag)?)
     }
 

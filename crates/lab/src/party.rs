@@ -77,7 +77,7 @@ fn introduce(sheet: &Sheet) -> String {
 
 fn ready_made(rules: &RuleSet, level: u32) -> Result<State> {
     let mut state = adopt(rules, &State::default(), &mut middling)?.state;
-    let add = rules.outline.actions.iter().find(|action| action.name == "add");
+    let add = rules.outline.action("add");
     for sheet in sheets(level) {
         let mut call = Call { action: "add".to_owned(), ..Call::default() };
         // Each rule set takes what its sheets have room for.

@@ -247,7 +247,7 @@ impl<'a, 'r> Writer<'a, 'r> {
     }
 
     fn action(&self, name: &str) -> Option<&'r Action> {
-        self.machine.rules.outline.actions.iter().find(|action| action.name == name)
+        self.machine.rules.outline.action(name)
     }
 
     fn row(&self, name: &str, word: &Word) -> Result<i64> {

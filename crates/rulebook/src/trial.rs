@@ -61,7 +61,7 @@ fn below<'a>(header: &'a Header, headers: &'a [Header]) -> Vec<&'a Header> {
 
 /// The command that adds a made-up character under these rules.
 pub fn example_character(outline: &Outline, name: &str) -> Vec<String> {
-    let inputs = outline.actions.iter().filter(|action| action.name == "add").flat_map(|action| &action.inputs);
+    let inputs = outline.action("add").into_iter().flat_map(|action| &action.inputs);
     let flags = inputs.filter(|input| input.required && !input.positional).flat_map(|input| {
         let plain = match input.kind {
             Kind::YesNo => return vec![format!("--{}", input.name)],

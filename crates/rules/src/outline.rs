@@ -48,6 +48,12 @@ pub struct Outline {
     pub keys: Vec<Key>,
 }
 
+impl Outline {
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name)
+    }
+}
+
 /// One rule in plain words, with the table's options filled in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RuleText {

@@ -3,10 +3,6 @@
 use bivouac_rules::program::Circumstances;
 use bivouac_rules::{Action, Input, Kind, Outline, RuleSet};
 
-pub fn action_named<'a>(outline: &'a Outline, name: &str) -> Option<&'a Action> {
-    outline.actions.iter().find(|action| action.name == name)
-}
-
 pub fn takes_character_first(action: &Action) -> bool {
     action.inputs.first().is_some_and(|input| input.positional && names_characters(input))
 }

@@ -7,7 +7,7 @@ use bivouac_engine::{Call, Due, Note, NoteKind, PARTY, Question, Sheet, Shown};
 use bivouac_rules::{Action, Input, Key, Outline};
 use serde::{Deserialize, Serialize};
 
-use crate::declared::{action_named, names_characters};
+use crate::declared::names_characters;
 use crate::pending::Pending;
 use crate::problem::{Problem, Reply};
 use crate::shelf;
@@ -131,7 +131,7 @@ impl Viewer {
 
 /// Whether a call is a player's action that names their character first, and nobody else anywhere.
 fn is_own(own: u32, now: &Snapshot, call: &Call) -> bool {
-    let Some(action) = action_named(&now.rules.outline, &call.action) else { return false };
+    let Some(action) = now.rules.outline.action(&call.action) else { return false };
     let is_them = |name: &str| now.state.find(name) == Ok(own);
     let first = action.inputs.first().filter(|input| names_characters(input));
     let named = first.and_then(|input| call.args.get(&input.name)).is_some_and(|names| !names.is_empty());
@@ -152,7 +152,7 @@ pub fn title(outline: &Outline, command: &Command) -> String {
         Command::New => "The campaign begins".to_owned(),
         Command::Act(calls) => {
             let name = calls.first().map_or("", |call| &call.action);
-            action_named(outline, name).map_or(name, |action| &action.label).to_owned()
+            outline.action(name).map_or(name, |action| &action.label).to_owned()
         }
         Command::Rules(_) => "The rules change".to_owned(),
         Command::Undo => "Undo".to_owned(),

@@ -15,7 +15,7 @@ pub fn find_action<'a, 'w>(outline: &'a Outline, words: &'w [String]) -> Option<
     [2, 1].into_iter().find_map(|length| {
         let (name, rest) = words.split_at_checked(length)?;
         let name = name.join(" ").to_lowercase();
-        Some((outline.actions.iter().find(|action| action.name == name)?, rest))
+        Some((outline.action(&name)?, rest))
     })
 }
 
@@ -81,7 +81,7 @@ fn without_unit(input: &Input, value: &str) -> String {
 }
 
 pub(super) fn spell(outline: &Outline, call: &Call) -> Vec<String> {
-    let inputs = outline.actions.iter().filter(|action| action.name == call.action).flat_map(|action| &action.inputs);
+    let inputs = outline.action(&call.action).into_iter().flat_map(|action| &action.inputs);
     let like_a_flag = |value: &str| value.starts_with('-') && value.parse::<i64>().is_err();
     let (mut positional, mut flags) = (Vec::new(), Vec::new());
     for input in inputs {

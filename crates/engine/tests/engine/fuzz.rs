@@ -97,7 +97,7 @@ fn play(dice: &mut Generator, rules: &RuleSet) {
     else {
         return;
     };
-    let Some(add) = rules.outline.actions.iter().find(|action| action.name == "add") else { return };
+    let Some(add) = rules.outline.action("add") else { return };
     for turn in 0..40 {
         let action = if turn < 2 { add } else { pick(dice, &rules.outline.actions) };
         let mut call = Call { action: action.name.clone(), force: dice.face(4) == 1, ..Call::default() };

@@ -152,7 +152,7 @@ fn a_sheet_is_given_back_as_the_flags_of_edit() {
     let typed = "--max-hp 30 --hit-dice 4d8 --supply 5 --pool ki=2/short --pool rage=1/long";
     let now = campaign("havens", &[&format!("add Tom {typed}"), "damage Tom 3"]).snapshot().unwrap();
     let flags = |command: &str| {
-        let action = now.rules.outline.actions.iter().find(|action| action.name == command).unwrap();
+        let action = now.rules.outline.action(command).unwrap();
         Vec::from_iter(present_flags(&now, action, "tom").iter().map(|(flag, all)| format!("{flag} {}", all.join(" "))))
     };
     for flag in ["max-hp 30", "hit-dice 4d8", "con 10", "supply 5", "pool ki=2/short rage=1/long"] {

@@ -49,7 +49,7 @@ fn any_call(dice: &mut Generator, rules: &RuleSet) -> Call {
 
 /// A party that has been through a few things.
 fn party(dice: &mut Generator, rules: &RuleSet) -> State {
-    let add = rules.outline.actions.iter().find(|action| action.name == "add").unwrap();
+    let add = rules.outline.action("add").unwrap();
     let (mut state, mut after) = (new_campaign(rules), dice.face(8));
     while after > 0 {
         let mut next = call(dice, add);

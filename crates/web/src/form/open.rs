@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::layout::{ActionForm, preview_pane};
 use super::{Args, missing, preview};
 use crate::access::Visit;
-use crate::declared::{action_named, goes_on, takes_character_first};
+use crate::declared::{goes_on, takes_character_first};
 use crate::pieces::{refusal_slot, sheet_head};
 use crate::problem::{Problem, Reply};
 use crate::sight::{Seen, Thing, Viewer};
@@ -87,7 +87,7 @@ pub fn foresee(visit: &Visit, request: Request) -> Reply {
     let command = if let Command::Amend { command, .. } = &request.command { command } else { &request.command };
     if let Command::Act(calls) = command
         && let Some(call) = calls.first()
-        && let Some(action) = action_named(&view.snapshot.rules.outline, &call.action)
+        && let Some(action) = view.snapshot.rules.outline.action(&call.action)
         && let Some(input) = missing(action, call)
     {
         return Ok(html! { p.quiet { "Fill in “" (input.label) "” to see it." } });

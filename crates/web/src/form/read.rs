@@ -11,7 +11,6 @@ use bivouac_rules::{Action, Input, Kind, Outline};
 use super::Args;
 use super::compound::{Compound, PART};
 use super::field::{ALL, ONE, WAS};
-use crate::declared::action_named;
 use crate::problem::{Problem, Reply};
 
 /// A form's fields in order, from the body of a POST or the query of a GET.
@@ -58,7 +57,7 @@ impl Fields {
         let name = self.get("do-instead").map_or_else(|| self.require("do"), Ok)?;
         let names = || outline.actions.iter().map(|action| &action.name);
         let unknown = || format!("These rules have no `{name}`: {}", bivouac_rules::suggest(name, names()));
-        action_named(outline, name).ok_or_else(|| Problem::bad_input(unknown()))
+        outline.action(name).ok_or_else(|| Problem::bad_input(unknown()))
     }
 
     /// `usual` is what the rules would assume, which a field that was cleared must overrule.

@@ -9,7 +9,6 @@ use serde::Deserialize;
 use super::Page;
 use crate::Routes;
 use crate::access::Visit;
-use crate::declared;
 use crate::form::{self, Fields};
 use crate::pieces::{frame, story};
 use crate::problem::Reply;
@@ -82,7 +81,7 @@ async fn amend(visit: Visit, Path(Numbered { number }): Path<Numbered>) -> Reply
     let title = format!("Amend entry {number}");
     let sheet = if let Command::Act(calls) = &entry.command
         && let [call] = &calls[..]
-        && let Some(action) = declared::action_named(&view.snapshot.rules.outline, &call.action)
+        && let Some(action) = view.snapshot.rules.outline.action(&call.action)
     {
         form::action_form(&visit, action, call.args.clone(), Some(number))
     } else {

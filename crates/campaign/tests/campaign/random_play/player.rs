@@ -75,7 +75,7 @@ impl Player {
     }
 
     fn newcomer(&mut self, now: &Snapshot) -> Call {
-        let add = now.rules.outline.actions.iter().find(|action| action.name == "add").unwrap();
+        let add = now.rules.outline.action("add").unwrap();
         let mut call = self.call(now, add);
         call.args.insert(add.inputs[0].name.clone(), vec![NAMES[now.state.characters.len()].into()]);
         call
