@@ -187,10 +187,7 @@ impl Policy {
     }
 
     fn unaided(&mut self, question: &Question) -> Answer {
-        match &question.asks {
-            Asks::Roll(roll) => Answer::Faces((0..roll.count).map(|_| self.dice.face(question, roll.sides)).collect()),
-            Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-        }
+        question.unaided(|sides| self.dice.face(question, sides))
     }
 }
 

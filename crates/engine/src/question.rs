@@ -85,6 +85,14 @@ pub enum Answer {
 }
 
 impl Question {
+    /// The answer with nobody to ask: a choice's default, or for each die what `face` makes of its sides.
+    pub fn unaided(&self, mut face: impl FnMut(u32) -> u32) -> Answer {
+        match &self.asks {
+            Asks::Roll(roll) => Answer::Faces((0..roll.count).map(|_| face(roll.sides)).collect()),
+            Asks::Choice { default, .. } => Answer::Choice(default.clone()),
+        }
+    }
+
     /// Says what is wrong with an answer to this question, if anything is.
     pub fn check(&self, answer: &Answer) -> Result<(), String> {
         let name = &self.name;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bivouac_campaign::{Error, Result};
-use bivouac_engine::{Answer, Asks, Call, Machine, Question, SET, State, Stop};
+use bivouac_engine::{Call, Machine, Question, SET, State, Stop};
 use bivouac_rules::{Action, RuleSet};
 
 use crate::party::own_numbers;
@@ -154,12 +154,7 @@ impl<'r> Draft<'r> {
 
     /// The real write rolls its own dice, if entering a sheet takes any.
     fn rehearse(&self, call: &Call) -> Result<State, Stop> {
-        let mut answers = |question: &Question| {
-            Some(match &question.asks {
-                Asks::Roll(roll) => Answer::Faces(vec![1; roll.count as usize]),
-                Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-            })
-        };
+        let mut answers = |question: &Question| Some(question.unaided(|_| 1));
         Ok(bivouac_engine::run(self.rules, &self.state, call, &mut answers)?.state)
     }
 

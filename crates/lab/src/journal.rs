@@ -2,7 +2,7 @@
 
 use bivouac_campaign::Result;
 use bivouac_dice::Generator;
-use bivouac_engine::{Answer, Asks, Machine, Memory, NoteKind, Question, Stop, moment};
+use bivouac_engine::{Machine, Memory, NoteKind, Question, Stop, moment};
 
 use crate::play::{self, Figures, Stage};
 use crate::script::Errand;
@@ -33,12 +33,7 @@ pub fn replay(trial: &Trial, seed: u64, run: u64) -> Result<Journal> {
 impl Telling<'_, '_> {
     fn carry_out(&mut self, errand: usize, args: &[i64]) -> Result<i64, Stop> {
         let (machine, dice) = (&mut self.machine, &mut self.dice);
-        let mut answers = |question: &Question| {
-            Some(match &question.asks {
-                Asks::Roll(roll) => Answer::Faces((0..roll.count).map(|_| dice.face(roll.sides)).collect()),
-                Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-            })
-        };
+        let mut answers = |question: &Question| Some(question.unaided(|sides| dice.face(sides)));
         machine.refuel();
         match &self.errands[errand] {
             Errand::Function(function) => machine.play(*function, args, &mut answers),

@@ -1,7 +1,7 @@
 //! Who goes on the adventure.
 
 use bivouac_campaign::{Error, Result, Snapshot};
-use bivouac_engine::{Answer, Asks, Call, Question, Sheet, Shown, State, Stop, Tone, adopt, run, status};
+use bivouac_engine::{Answer, Call, Question, Sheet, Shown, State, Stop, Tone, adopt, run, status};
 use bivouac_rules::RuleSet;
 
 pub const MAX_LEVEL: u32 = 20;
@@ -120,8 +120,5 @@ fn sheets(level: u32) -> [Vec<(&'static str, String)>; 4] {
 
 /// Getting ready is the same for every run, so what little it rolls comes out average.
 fn middling(question: &Question) -> Option<Answer> {
-    Some(match &question.asks {
-        Asks::Roll(roll) => Answer::Faces(vec![roll.sides.div_ceil(2); roll.count as usize]),
-        Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-    })
+    Some(question.unaided(|sides| sides.div_ceil(2)))
 }

@@ -4,7 +4,7 @@ mod language;
 mod limits;
 mod storage;
 
-use bivouac_engine::{Answer, Asks, Call, Outcome, Question, State, Stop};
+use bivouac_engine::{Answer, Call, Outcome, Question, State, Stop};
 use bivouac_rulebook::Rulebook;
 use bivouac_rules::{Diagnostic, RuleSet, Setup, Source};
 
@@ -16,10 +16,7 @@ fn compile(text: &str) -> Result<RuleSet, Vec<Diagnostic>> {
 
 /// Every die shows its highest face, and every choice takes its default.
 fn lucky(question: &Question) -> Option<Answer> {
-    Some(match &question.asks {
-        Asks::Roll(roll) => Answer::Faces(vec![roll.sides; roll.count as usize]),
-        Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-    })
+    Some(question.unaided(|sides| sides))
 }
 
 /// `action input=value input=value`

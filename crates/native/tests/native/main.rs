@@ -3,7 +3,7 @@ mod faults;
 mod shortcuts;
 mod sums;
 
-use bivouac_engine::{Answer, Asks, Call, Machine, Question, State};
+use bivouac_engine::{Answer, Call, Machine, Question, State};
 use bivouac_native::Prepared;
 use bivouac_rulebook::Rulebook;
 use bivouac_rules::program::FunctionId;
@@ -17,10 +17,7 @@ fn rules(body: &str) -> RuleSet {
 }
 
 fn ones(question: &Question) -> Option<Answer> {
-    Some(match &question.asks {
-        Asks::Roll(roll) => Answer::Faces(vec![1; roll.count as usize]),
-        Asks::Choice { default, .. } => Answer::Choice(default.clone()),
-    })
+    Some(question.unaided(|_| 1))
 }
 
 fn new_campaign(rules: &RuleSet) -> State {
