@@ -69,10 +69,7 @@ impl Study {
             planned.extend(listed(&setting, values)?.into_iter().map(|value| (variant, value)));
         }
         self.begin(planned.len(), watch)?;
-        // A value that the rules do not take is told before any time is spent.
-        planned.iter().try_for_each(|(variant, value)| self.compile(&variant.at(option, value)).map(drop))?;
-        let results = self.on_all_cores(&planned, |(variant, value)| self.outcome_at(variant, option, value, watch))?;
-        Ok(self.report(Some(option), results))
+        Ok(self.report(Some(option), self.outcomes_at(option, &planned, watch)?))
     }
 
     /// Finds the value of an option that comes nearest to a target. `range` is `FROM..TO`, or empty.
@@ -115,9 +112,12 @@ impl Study {
         }
     }
 
-    fn outcome_at(&self, variant: &Variant, option: &str, value: &str, watch: &Watch) -> Result<Outcome> {
-        let variant = variant.at(option, value);
-        Ok(Outcome { value: Some(value.to_owned()), ..self.outcome(&variant, &self.compile(&variant)?, watch)? })
+    fn outcomes_at(&self, option: &str, planned: &[(&Variant, String)], watch: &Watch) -> Result<Vec<Outcome>> {
+        // A value that the rules do not take is told before any time is spent.
+        let compiled = self.on_all_cores(planned, |(variant, value)| self.compile(&variant.at(option, value)))?;
+        self.on_all_cores(&Vec::from_iter(planned.iter().zip(&compiled)), |((variant, value), rules)| {
+            Ok(Outcome { value: Some(value.clone()), ..self.outcome(variant, rules, watch)? })
+        })
     }
 }
 
@@ -146,10 +146,10 @@ struct Probe {
 
 impl Search<'_> {
     fn at_each(&self, values: &[String]) -> Result<Vec<Probe>> {
-        self.study.on_all_cores(values, |value| {
-            let outcome = self.study.outcome_at(self.variant, &self.setting.name, value, self.watch)?;
-            Ok(Probe { miss: outcome.mean.get(self.figure).map(|mean| mean - self.mean), outcome })
-        })
+        let planned = Vec::from_iter(values.iter().map(|value| (self.variant, value.clone())));
+        let probe =
+            |outcome: Outcome| Probe { miss: outcome.mean.get(self.figure).map(|mean| mean - self.mean), outcome };
+        Ok(self.study.outcomes_at(&self.setting.name, &planned, self.watch)?.into_iter().map(probe).collect())
     }
 
     /// Looks across the range, and then halves the first stretch in which the target is crossed. Every value is tried
